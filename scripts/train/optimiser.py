@@ -1,0 +1,35 @@
+"""Muon for the convolutions: each step is the momentum with all its singular values brought near 1."""
+
+import torch
+from torch import Tensor, nn
+
+
+def orthogonalise(matrices: Tensor) -> Tensor:
+    """Newton-Schulz iteration on a stack of wide matrices, with Keller Jordan's coefficients."""
+    x: Tensor = matrices / (torch.linalg.matrix_norm(matrices, keepdim=True) + 1e-12)
+    for _ in range(5):
+        gram = x @ x.mT
+        x = torch.baddbmm(x, torch.baddbmm(gram, gram, gram, beta=-4.7750, alpha=2.0315), x, beta=3.4445)
+    return x
+
+
+class Optimiser:
+    def __init__(self, net: nn.Module) -> None:
+        self.filters: dict[torch.Size, list[nn.Parameter]] = {}
+        for parameter in net.parameters():
+            if parameter.dim() == 4:
+                self.filters.setdefault(parameter.shape, []).append(parameter)
+        self.momenta = {shape: torch.zeros_like(torch.stack([*group])) for shape, group in self.filters.items()}
+        rest = [parameter for parameter in net.parameters() if parameter.dim() != 4]
+        self.adam = torch.optim.AdamW(rest, betas=(0.9, 0.99), weight_decay=0.005, fused=True)
+
+    @torch.no_grad()
+    def step(self, rate: float) -> None:
+        self.adam.param_groups[0]["lr"] = 0.4 * rate
+        self.adam.step()
+        for shape, group in self.filters.items():
+            gradients = torch.stack([parameter.grad for parameter in group if parameter.grad is not None])
+            momentum = self.momenta[shape].lerp_(gradients, 0.05)
+            steps = orthogonalise(gradients.lerp_(momentum, 0.95).flatten(1, 3).mT).mT
+            for parameter, step in zip(group, steps, strict=True):
+                parameter.mul_(1 - 0.03 * rate).sub_(step.reshape(shape), alpha=rate)

@@ -1,0 +1,99 @@
+//! How strongly the bot plays.
+
+use std::fmt;
+use std::str::FromStr;
+use std::time::Duration;
+
+use crate::board::Size;
+
+/// Not a level.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("{0} is not a level from 1 to 10")]
+pub struct LevelError(String);
+
+/// A strength from 1, for someone who learnt the rules today, to 10. The default is 8.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Level(u8);
+
+/// How a level finds its move on 19×19.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) enum Method {
+    /// Looks at this many random points and takes the one that the network likes best.
+    Glances(f32),
+    /// Searches for this many visits.
+    Visits(u32),
+}
+
+const METHODS: [Method; 10] = [
+    Method::Glances(3.0),
+    Method::Glances(6.0),
+    Method::Glances(12.0),
+    Method::Glances(26.0),
+    Method::Glances(70.0),
+    Method::Visits(6),
+    Method::Visits(32),
+    Method::Visits(150),
+    Method::Visits(500),
+    Method::Visits(1800),
+];
+
+impl Level {
+    pub(crate) const TOP: Self = Self(10);
+
+    /// Checks that `number` is from 1 to 10.
+    pub fn new(number: u8) -> Result<Self, LevelError> {
+        if (1..=Self::TOP.0).contains(&number) { Ok(Self(number)) } else { Err(LevelError(number.to_string())) }
+    }
+
+    /// The number, from 1 to 10.
+    pub const fn get(self) -> u8 {
+        self.0
+    }
+
+    /// A smaller board has fewer points to overlook, and cheaper visits.
+    pub(super) fn method(self, size: Size) -> Method {
+        let scale = size.side() as f32 / 19.0;
+        match METHODS[usize::from(self.0 - 1)] {
+            Method::Glances(glances) => Method::Glances((glances * scale).max(1.2)),
+            Method::Visits(visits) => Method::Visits((visits as f32 / scale.max(0.5)) as u32),
+        }
+    }
+}
+
+impl Default for Level {
+    fn default() -> Self {
+        Self(8)
+    }
+}
+
+impl FromStr for Level {
+    type Err = LevelError;
+
+    fn from_str(text: &str) -> Result<Self, LevelError> {
+        Self::new(text.parse().map_err(|_| LevelError(format!("{text:?}")))?)
+    }
+}
+
+impl fmt::Display for Level {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+/// A level, or a search at full strength.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Strength {
+    /// One of the ten levels.
+    Level(Level),
+    /// This many visits a move.
+    Visits(u32),
+    /// This long a move. Play is then not reproducible.
+    MoveTime(Duration),
+}
+
+impl Default for Strength {
+    fn default() -> Self {
+        Self::Level(Level::default())
+    }
+}

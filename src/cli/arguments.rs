@@ -1,0 +1,122 @@
+//! Flags and subcommands.
+
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::Context;
+
+use super::{bench, label, play, review, score};
+use crate::board::Size;
+use crate::bot::{Level, Options, Strength};
+use crate::game::{Rules, Settings};
+use crate::net::{Kernel, Network};
+use crate::score::Points;
+
+const AFTER_HELP: &str = include_str!("help.txt");
+
+/// A Go engine for the CPU. With no command it speaks GTP on standard input and output.
+#[derive(Debug, clap::Parser)]
+#[command(name = "go-gtp", version, after_help = AFTER_HELP, max_term_width = 110)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub(super) command: Option<Command>,
+    #[command(flatten)]
+    pub(super) engine: EngineFlags,
+    /// Log seeds and moves to standard error
+    #[arg(long, short, global = true)]
+    pub verbose: bool,
+}
+
+#[derive(Debug, clap::Subcommand)]
+pub(super) enum Command {
+    /// Play a game against the bot in this terminal
+    Play(play::Args),
+    /// Count finished games from SGF files
+    Score(score::Args),
+    /// Find the costliest moves of a game
+    Review(review::Args),
+    /// Measure evaluations and visits a second, and print a signature of the moves chosen
+    Bench(bench::Args),
+    /// Label positions with a teacher network, to train the embedded one
+    Label(label::Args),
+    /// Print a completion script for a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Debug, clap::Args)]
+#[command(next_help_heading = "Engine options")]
+pub(super) struct EngineFlags {
+    /// Strength, from 1 to 10 [default: 8]
+    #[arg(long, global = true, value_name = "1..10", conflicts_with_all = ["visits", "move_time"])]
+    pub level: Option<Level>,
+    /// Makes play reproducible; without it each game draws a seed
+    #[arg(long, global = true, value_name = "N")]
+    pub seed: Option<u64>,
+    /// The board's size [default: 19]
+    #[arg(long, global = true, value_name = "2..25")]
+    pub size: Option<Size>,
+    /// Points for White [default: 6.5]
+    #[arg(long, global = true, value_name = "K", allow_negative_numbers = true)]
+    pub komi: Option<Points>,
+    /// japanese, chinese, aga, new-zealand or tromp-taylor
+    #[arg(long, global = true, default_value_t)]
+    rules: Rules,
+    /// A KataGo network file in place of the embedded network
+    #[arg(long, global = true, value_name = "FILE")]
+    model: Option<PathBuf>,
+    /// Search this many visits at full strength, in place of a level
+    #[arg(long, global = true, value_name = "N", conflicts_with = "move_time", value_parser = clap::value_parser!(u32).range(1..=8_000_000))]
+    pub visits: Option<u32>,
+    /// Search this long at full strength, in place of a level
+    #[arg(long, global = true, value_name = "SECONDS", value_parser = seconds)]
+    pub move_time: Option<Duration>,
+    /// Threads that evaluate positions [default: the cores available]
+    #[arg(long, global = true, value_name = "N")]
+    threads: Option<NonZeroUsize>,
+    /// auto, avx512, avx2, neon or portable; all play the same moves
+    #[arg(long, global = true, default_value = "auto")]
+    kernel: Kernel,
+    /// Play every game to the count
+    #[arg(long, global = true)]
+    no_resign: bool,
+    /// Never pass while a dead stone of the opponent stands, for servers that count every stone alive
+    #[arg(long, global = true)]
+    capture_all_dead: bool,
+    /// The reply to GTP's `name`, by which some clients choose their dialect
+    #[arg(long, global = true, value_name = "TEXT")]
+    pub gtp_name: Option<String>,
+    /// The reply to GTP's `version`
+    #[arg(long, global = true, value_name = "TEXT")]
+    pub gtp_version: Option<String>,
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.parse::<f64>().ok().filter(|seconds| *seconds > 0.0 && *seconds <= 1e6);
+    seconds.map(Duration::from_secs_f64).ok_or("give a number of seconds above 0, up to a million")
+}
+
+pub(super) fn load_network(path: &Path) -> anyhow::Result<Network> {
+    Network::from_file(path).with_context(|| format!("cannot load the network {}", path.display()))
+}
+
+impl EngineFlags {
+    pub fn options(&self) -> anyhow::Result<Options> {
+        let defaults = Options::default();
+        let searched = self.visits.map(Strength::Visits).or(self.move_time.map(Strength::MoveTime));
+        Ok(Options {
+            network: self.model.as_deref().map_or(Ok(defaults.network), load_network)?,
+            strength: searched.unwrap_or(Strength::Level(self.level.unwrap_or_default())),
+            seed: self.seed,
+            threads: self.threads.map_or(defaults.threads, usize::from),
+            kernel: self.kernel,
+            resigns: !self.no_resign,
+            captures_all_dead: self.capture_all_dead,
+        })
+    }
+
+    pub fn settings(&self) -> Settings {
+        let defaults = Settings::new(self.size.unwrap_or_default());
+        Settings { komi: self.komi.unwrap_or(defaults.komi), rules: self.rules, ..defaults }
+    }
+}

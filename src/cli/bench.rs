@@ -1,0 +1,88 @@
+//! `go-gtp bench`: speed, and one number that proves two builds play alike.
+
+use std::io::{self, Write};
+use std::time::Instant;
+
+use super::EngineFlags;
+use crate::board::{Move, Size, mix};
+use crate::bot::{Bot, Options};
+use crate::game::{Game, Settings};
+use crate::net::{Position, Query, Viewing};
+
+const DEFAULT_VISITS: u32 = 400;
+/// Moves by the raw policy between two searches, as a share of the board.
+const STRIDE: usize = 10;
+
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    /// Positions to search on each size
+    #[arg(long, default_value_t = 6, value_parser = clap::value_parser!(u32).range(1..=8))]
+    positions: u32,
+}
+
+pub fn run(args: &Args, flags: &EngineFlags) -> anyhow::Result<()> {
+    let options = Options { seed: Some(flags.seed.unwrap_or(0)), ..flags.options()? };
+    let (mut out, peak, mut signature) = (io::stdout(), options.kernel.measure_peak(), 0);
+    writeln!(out, "network {}, kernel {}, threads {}", options.network.name(), options.kernel, options.threads)?;
+    writeln!(out, "peak of one core: {:.1} GFLOP/s", peak / 1e9)?;
+    let sizes = flags.size.map_or(vec![Size::new(9)?, Size::new(19)?], |size| vec![size]);
+    for size in sizes {
+        let mut bot = Bot::new(options.clone());
+        let operations = 2.0 * bot.oracle().evaluator.prepare(size) as f64;
+        let games = sample_games(&mut bot, Settings { size, ..flags.settings() }.lenient(), args.positions)?;
+        let visits = flags.visits.unwrap_or(DEFAULT_VISITS);
+        let evaluations = evaluation_rate(&mut bot, games.iter().map(position_of).collect(), visits);
+
+        let (start, mut searched) = (Instant::now(), 0);
+        for game in &games {
+            let search = bot.analyse(game, game.turn(), visits);
+            searched += search.visits();
+            for candidate in search.candidates() {
+                signature = [candidate.choice.code(), candidate.visits.into(), candidate.utility.to_bits().into()]
+                    .into_iter()
+                    .fold(signature, mix);
+            }
+        }
+        let visit_rate = f64::from(searched) / start.elapsed().as_secs_f64();
+        let share = 100.0 * evaluations * operations / peak / options.threads as f64;
+        writeln!(out, "{size}x{size}: {evaluations:.1} evaluations/s ({share:.0}% of peak), {visit_rate:.1} visits/s")?;
+    }
+    Ok(writeln!(out, "signature {signature:016x}")?)
+}
+
+fn position_of(game: &Game) -> Position {
+    Position::of_game(game, game.turn(), game.settings().rules.customary_ko())
+}
+
+/// One game at stages from the opening to the endgame.
+fn sample_games(bot: &mut Bot, settings: Settings, count: u32) -> anyhow::Result<Vec<Game>> {
+    let (mut game, mut stages) = (Game::new(settings), Vec::new());
+    for stage in 0..count {
+        for _ in 0..if stage == 0 { 2 } else { settings.size.area().div_ceil(STRIDE) } {
+            let query = Query { position: position_of(&game), viewing: Viewing::default() };
+            let evaluation = bot.oracle().evaluate(vec![query], true).swap_remove(0);
+            game.play(game.turn(), evaluation.moves.first().map_or(Move::Pass, |entry| entry.0))?;
+        }
+        stages.push(game.clone());
+    }
+    Ok(stages)
+}
+
+/// Features, forward pass and policy with no cache, in batches of the size that a search of some hundred visits makes.
+fn evaluation_rate(bot: &mut Bot, positions: Vec<Position>, visits: u32) -> f64 {
+    let evaluator = &mut bot.oracle().evaluator;
+    let (start, before) = (Instant::now(), evaluator.evaluations());
+    for position in positions {
+        let followed_by = |vertex| {
+            let mut position = position.clone();
+            position.play(Move::Play(vertex));
+            Query { position, viewing: Viewing::default() }
+        };
+        let queries: Vec<Query> = position.safe_points().into_iter().map(followed_by).collect();
+        for batch in queries.chunks(8).cycle().take(visits.div_ceil(16) as usize) {
+            evaluator
+                .evaluate(batch, |output| (output.policy(output.query().position.safe_points(), 1.0), output.values()));
+        }
+    }
+    (evaluator.evaluations() - before) as f64 / start.elapsed().as_secs_f64()
+}

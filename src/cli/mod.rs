@@ -1,0 +1,89 @@
+//! The command line. Its Rust items serve the binary and are no part of the library's interface.
+
+mod arguments;
+mod bench;
+mod label;
+mod picture;
+mod play;
+mod records;
+mod review;
+mod score;
+mod svg;
+
+use std::io::{self, IsTerminal, Write};
+
+use clap::CommandFactory;
+use rayon::prelude::*;
+
+pub use arguments::Arguments;
+use arguments::{Command, EngineFlags};
+
+use crate::bot::{Bot, Options};
+use crate::gtp::Engine;
+
+pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
+    let flags = &arguments.engine;
+    let outcome = match &arguments.command {
+        None => serve(flags),
+        Some(Command::Play(args)) => play::run(args, flags),
+        Some(Command::Score(args)) => score::run(args, flags),
+        Some(Command::Review(args)) => review::run(args, flags),
+        Some(Command::Bench(args)) => bench::run(args, flags),
+        Some(Command::Label(args)) => label::run(args, flags),
+        Some(Command::Completions { shell }) => {
+            let mut script = Vec::new();
+            clap_complete::generate(*shell, &mut Arguments::command(), "go-gtp", &mut script);
+            io::stdout().write_all(&script).map_err(Into::into)
+        }
+    };
+    match outcome {
+        // Whoever was reading has seen enough.
+        Err(error)
+            if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) =>
+        {
+            Ok(())
+        }
+        other => other,
+    }
+}
+
+fn serve(flags: &EngineFlags) -> anyhow::Result<()> {
+    let mut engine = Engine::new(Bot::new(flags.options()?), flags.settings());
+    flags.gtp_name.iter().for_each(|name| engine.set_name(name));
+    flags.gtp_version.iter().for_each(|version| engine.set_version(version));
+    if io::stdin().is_terminal() {
+        note(
+            "go-gtp is waiting for GTP commands. For a game in this terminal run `go-gtp play`; see also `go-gtp --help`.",
+        );
+    }
+    Ok(engine.run_on_stdio()?)
+}
+
+/// Writes a line to standard error, which may be closed.
+pub fn note(text: impl std::fmt::Display) {
+    _ = writeln!(io::stderr(), "{text}");
+}
+
+/// Text from a file, made safe for a terminal.
+fn printable(text: &str) -> String {
+    text.replace(char::is_control, " ")
+}
+
+/// A bar on standard error, drawn only if that is a terminal.
+fn progress_bar(steps: usize) -> indicatif::ProgressBar {
+    let style = indicatif::ProgressStyle::with_template("{wide_bar} {pos}/{len}, {eta} left");
+    indicatif::ProgressBar::new(steps as u64)
+        .with_style(style.unwrap_or_else(|_| indicatif::ProgressStyle::default_bar()))
+}
+
+/// Applies `work` to every item on the bot's threads, each with a bot of its own, and keeps the order.
+fn with_bots<T: Sync, R: Send>(
+    options: &Options,
+    items: &[T],
+    work: impl Fn(&mut Bot, &T) -> R + Sync,
+) -> anyhow::Result<Vec<R>> {
+    let workers = options.threads.min(items.len()).max(1);
+    let new_bot = || Bot::new(Options { threads: options.threads / workers, ..options.clone() });
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(workers).build()?;
+    Ok(pool.install(|| items.par_iter().map_init(new_bot, &work).collect()))
+}

@@ -1,0 +1,101 @@
+//! Boards and counts for a terminal.
+
+use std::io::{self, IsTerminal};
+
+use crate::board::{Board, ByColor, Color, PointSet, Vertex};
+use crate::game::{Game, GameResult, Marks, ScoredBy};
+
+const WOOD: &str = "\x1b[48;5;179m";
+const RESET: &str = "\x1b[0m";
+const LINES: &str = "\x1b[38;5;94m";
+const HIGHLIGHT: &str = "\x1b[38;5;160m";
+const INK: ByColor<&str> = ByColor { black: "\x1b[38;5;16m", white: "\x1b[38;5;231m" };
+
+#[derive(Clone, Copy)]
+pub struct Painter {
+    is_coloured: bool,
+}
+
+impl Painter {
+    pub fn for_stdout() -> Self {
+        let is_off = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty())
+            || std::env::var_os("TERM").is_some_and(|term| term == "dumb");
+        Self { is_coloured: io::stdout().is_terminal() && !is_off }
+    }
+
+    /// The stones, with the last move in brackets.
+    pub fn position(self, game: &Game) -> String {
+        let last = game.moves().next_back().and_then(|(_, choice)| choice.vertex());
+        self.draw(game.board(), last, Marks::default(), ByColor::default())
+    }
+
+    /// The stones with their marks, the territory, and a key.
+    pub fn count(self, game: &Game, marks: Marks) -> String {
+        let key = if self.is_coloured {
+            "× dead, ◆ in seki, ▪ territory"
+        } else {
+            "x o dead, # @ in seki, b w territory"
+        };
+        format!("{}\n   {key}", self.draw(game.board(), None, marks, game.counted_points(marks)))
+    }
+
+    fn draw(self, board: &Board, last: Option<Vertex>, marks: Marks, territory: ByColor<PointSet>) -> String {
+        let last_column = board.size().side() - 1;
+        board.size().draw(|vertex| {
+            let owner = Color::BOTH.into_iter().find(|&color| territory[color].contains(vertex));
+            let (color, plain, fancy) = match (board.get(vertex), owner) {
+                (Some(color), _) if marks.dead.contains(vertex) => (Some(color), ['x', 'o'][color as usize], '×'),
+                (Some(color), _) if marks.seki.contains(vertex) => (Some(color), ['#', '@'][color as usize], '◆'),
+                (Some(color), _) => (Some(color), board.symbol(vertex), '●'),
+                (None, Some(color)) => (Some(color), ['b', 'w'][color as usize], '▪'),
+                (None, None) => {
+                    (None, board.symbol(vertex), if board.size().is_star_point(vertex) { '+' } else { '·' })
+                }
+            };
+            let is_last = last == Some(vertex);
+            let follows_last =
+                last.is_some_and(|last| (last.row(), last.column() + 1) == (vertex.row(), vertex.column()));
+            let before = if is_last {
+                "("
+            } else if follows_last {
+                ")"
+            } else {
+                " "
+            };
+            let after = match vertex.column() == last_column {
+                true if is_last => ")",
+                true => " ",
+                false => "",
+            };
+            let ink = color.map_or(LINES, |color| INK[color]);
+            if self.is_coloured {
+                format!("{WOOD}{HIGHLIGHT}{before}{ink}{fancy}{HIGHLIGHT}{after}{RESET}")
+            } else {
+                format!("{before}{plain}{after}")
+            }
+        })
+    }
+}
+
+/// The sum for each colour, and the result.
+pub fn workings(result: &GameResult) -> String {
+    let mut text = String::new();
+    if let (Some(scores), Some(territory), Some(area)) = (result.scores, result.territory, result.area) {
+        for color in Color::BOTH {
+            let mut sum = match result.scored_by {
+                Some(ScoredBy::Area) => format!("{} area", area[color]),
+                _ => {
+                    format!("{} territory - {} lost as prisoners", territory[color], result.prisoners[color.opponent()])
+                }
+            };
+            if color == Color::White {
+                sum += &format!(" {} {} komi", if result.komi.halves() < 0 { '-' } else { '+' }, result.komi.abs());
+                if result.compensation.halves() != 0 {
+                    sum += &format!(" + {} for the handicap", result.compensation);
+                }
+            }
+            text += &format!("{}: {sum} = {}\n", color.title(), scores[color]);
+        }
+    }
+    format!("{text}{result} ({})", result.short_form())
+}

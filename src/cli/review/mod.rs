@@ -1,0 +1,89 @@
+//! `go-gtp review`: finds the costliest moves of a game.
+
+mod annotate;
+mod assess;
+mod page;
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use anyhow::{Context, ensure};
+
+use self::assess::Review;
+use super::{EngineFlags, printable, records};
+use crate::board::Color;
+use crate::bot::Options;
+use crate::sgf::Record;
+
+const DEFAULT_VISITS: u32 = 160;
+const MAX_MOVES: usize = 2000;
+
+#[derive(Debug, clap::Args)]
+#[command(
+    after_help = "Each position gets --visits (default 160) or --move-time, and the costliest moves five times that."
+)]
+pub struct Args {
+    /// An SGF file; - is standard input
+    file: PathBuf,
+    /// Write the record with comments and variations added
+    #[arg(long, value_name = "OUT")]
+    sgf: Option<PathBuf>,
+    /// Write a page for a browser, which needs no other file
+    #[arg(long, value_name = "OUT")]
+    html: Option<PathBuf>,
+    /// How many mistakes to list
+    #[arg(long, default_value_t = 10, value_name = "N")]
+    top: usize,
+    /// List only this colour's mistakes
+    #[arg(long, alias = "colour", value_name = "black|white")]
+    color: Option<Color>,
+}
+
+pub fn run(args: &Args, flags: &EngineFlags) -> anyhow::Result<()> {
+    [&args.sgf, &args.html].into_iter().flatten().try_for_each(|output| records::check_output(output, &args.file))?;
+    ensure!(args.sgf.is_none() || args.sgf != args.html, "--sgf and --html name the same file");
+    let name = || args.file.display().to_string();
+    let record = records::read(&args.file).with_context(name)?;
+    let (game, move_nodes) = record.replay(flags.settings(), None).with_context(name)?;
+    ensure!(!move_nodes.is_empty(), "{}: the game has no moves to review", name());
+    ensure!(move_nodes.len() <= MAX_MOVES, "{}: a review takes at most {MAX_MOVES} moves", name());
+
+    let effort = assess::Effort { visits: flags.visits.unwrap_or(DEFAULT_VISITS), time: flags.move_time };
+    let options = Options { seed: Some(flags.seed.unwrap_or(0)), ..flags.options()? };
+    let review = Review::new(&game, &options, effort, args.top, args.color)?;
+    if let Some(path) = &args.html {
+        records::write(path, &page::render(&record, &move_nodes, &review)?)?;
+    }
+    let summary = summary(&record, &review);
+    if let Some(path) = &args.sgf {
+        records::write(path, &annotate::annotate(record, &move_nodes, &review).to_string())?;
+    }
+    Ok(io::stdout().write_all(summary.as_bytes())?)
+}
+
+fn summary(record: &Record, review: &Review) -> String {
+    let mut lines = Vec::new();
+    for color in Color::BOTH {
+        let losses: Vec<f32> = (0..review.moves.len())
+            .filter(|&index| review.moves[index].0 == color)
+            .map(|index| review.loss(index))
+            .collect();
+        let (name, mean) =
+            (printable(&records::player(record, color)), losses.iter().sum::<f32>() / losses.len().max(1) as f32);
+        let name = if name == color.title() { name } else { format!("{}, {name}", color.title()) };
+        lines.push(format!("{name}: {} moves, losing {:.1} points each on average", losses.len(), mean.abs()));
+    }
+    lines.push(
+        if review.mistakes.is_empty() {
+            "\nNo move loses a point or more."
+        } else {
+            "\nmove  player  played  points lost  better"
+        }
+        .to_owned(),
+    );
+    for &index in &review.mistakes {
+        let ((color, played), better) = (review.moves[index], review.positions[index].best());
+        lines.push(format!("{:4}  {:6}  {played:6}  {:11.1}  {better}", index + 1, color.title(), review.loss(index)));
+    }
+    lines.join("\n") + "\n"
+}

@@ -1,0 +1,62 @@
+//! A counted position as a picture.
+
+use crate::board::{ByColor, Color, Vertex};
+use crate::game::{Game, Marks};
+
+const STEP: usize = 30;
+const MARGIN: usize = 42;
+const LINE_HEIGHT: usize = 20;
+const MIN_WIDTH: usize = 440;
+const FILL: ByColor<&str> = ByColor { black: "#1b1b1b", white: "#fafafa" };
+
+pub fn draw(game: &Game, marks: Marks, caption: &str) -> String {
+    let (board, size) = (game.board(), game.settings().size);
+    let (last, captions) = (size.side() - 1, caption.lines().count());
+    let board_height = 2 * MARGIN + last * STEP;
+    let (width, height) = (board_height.max(MIN_WIDTH), board_height + captions * LINE_HEIGHT + 10);
+    let left = (width - last * STEP) / 2;
+    let at = |vertex: Vertex| (left + vertex.column() * STEP, MARGIN + (last - vertex.row()) * STEP);
+    let text = |x: usize, y: usize, size: usize, text: &str| {
+        // XML has no way to write most control characters, nor the two noncharacters.
+        let text = text.replace(|symbol: char| symbol.is_control() || matches!(symbol, '\u{fffe}' | '\u{ffff}'), " ");
+        format!(r#"<text x="{x}" y="{y}" font-size="{size}">{}</text>"#, html_escape::encode_text(&text))
+    };
+
+    let mut parts = vec![
+        format!(
+            r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" width="{width}" height="{height}" font-family="sans-serif" text-anchor="middle">"#
+        ),
+        format!(
+            r##"<rect width="{width}" height="{height}" fill="#fff"/><rect width="{width}" height="{board_height}" fill="#dcb468"/>"##
+        ),
+    ];
+    for line in 0..size.side() {
+        let ((x, y), span) = (at(Vertex::at(line, line)), last * STEP);
+        parts.push(format!(r##"<path d="M{left} {y}h{span}M{x} {MARGIN}v{span}" stroke="#5a4520"/>"##));
+        parts.push(text(x, MARGIN - 22, 12, &Vertex::at(line, 0).column_letter().to_string()));
+        parts.push(text(left - 27, y + 4, 12, &(line + 1).to_string()));
+    }
+    let territory = game.counted_points(marks);
+    for vertex in size.vertices() {
+        let (x, y) = at(vertex);
+        if let Some(color) = board.get(vertex) {
+            let opacity = if marks.dead.contains(vertex) { 0.4 } else { 1.0 };
+            parts.push(format!(
+                r##"<circle cx="{x}" cy="{y}" r="14" fill="{}" stroke="#333" opacity="{opacity}"/>"##,
+                FILL[color]
+            ));
+        } else if size.is_star_point(vertex) {
+            parts.push(format!(r##"<circle cx="{x}" cy="{y}" r="3" fill="#5a4520"/>"##));
+        }
+        if marks.seki.contains(vertex) {
+            parts.push(format!(r##"<path d="M{x} {}l7 12h-14z" fill="none" stroke="#d22" stroke-width="2"/>"##, y - 8));
+        }
+        if let Some(owner) = Color::BOTH.into_iter().find(|&color| territory[color].contains(vertex)) {
+            parts.push(format!(r#"<rect x="{}" y="{}" width="10" height="10" fill="{}"/>"#, x - 5, y - 5, FILL[owner]));
+        }
+    }
+    parts.extend(
+        caption.lines().zip(1..).map(|(line, number)| text(width / 2, board_height + number * LINE_HEIGHT, 14, line)),
+    );
+    parts.join("\n") + "\n</svg>\n"
+}

@@ -1,0 +1,265 @@
+//! The game as its players and their host see it.
+
+use super::state::{Stage, State};
+use super::{Event, GameError, GameResult, Marking, Marks, Phase, Rules, ScoredBy, Settings, handicap};
+use crate::board::{Board, Color, Move, Vertex};
+use crate::score::Points;
+
+const MAX_EVENTS: usize = 1_000_000;
+
+/// A game of Go. Its log of [`Event`]s is the truth; everything else is derived from it.
+///
+/// It serialises as a versioned log, and deserialising replays and checks every event.
+#[derive(Debug, Clone)]
+pub struct Game {
+    settings: Settings,
+    events: Vec<Event>,
+    state: State,
+}
+
+impl Default for Game {
+    fn default() -> Self {
+        Self::new(Settings::default())
+    }
+}
+
+impl PartialEq for Game {
+    fn eq(&self, other: &Self) -> bool {
+        self.settings == other.settings && self.events == other.events
+    }
+}
+
+impl Eq for Game {}
+
+impl Game {
+    /// A game on an empty board, Black to move.
+    pub fn new(settings: Settings) -> Self {
+        Self { settings, events: Vec::new(), state: State::new(&settings) }
+    }
+
+    /// The terms of the game.
+    pub fn settings(&self) -> Settings {
+        self.settings
+    }
+
+    /// Everything that has happened, in order.
+    pub fn events(&self) -> &[Event] {
+        &self.events
+    }
+
+    /// The moves and passes, in order.
+    pub fn moves(&self) -> impl DoubleEndedIterator<Item = (Color, Move)> {
+        self.events
+            .iter()
+            .filter_map(|event| if let Event::Play { color, at } = *event { Some((color, at)) } else { None })
+    }
+
+    /// The stones now. Dead ones are never lifted from it.
+    pub fn board(&self) -> &Board {
+        &self.state.board
+    }
+
+    /// What the game is waiting for.
+    pub fn phase(&self) -> Phase {
+        self.state.phase()
+    }
+
+    /// The colour that moves next, or that would if play went on.
+    pub fn turn(&self) -> Color {
+        self.state.turn
+    }
+
+    /// The number of times that marks have been disputed.
+    pub fn disputes(&self) -> u32 {
+        self.state.disputes
+    }
+
+    /// The number of handicap stones. In free play an opening run of separate black stones counts too.
+    pub fn handicap(&self) -> u32 {
+        handicap::count(&self.events, self.settings.free_play)
+    }
+
+    /// The marks being discussed, or those that were agreed.
+    pub fn marking(&self) -> Option<&Marking> {
+        if let Stage::Marking(marking) | Stage::Agreed(marking) = &self.state.stage { Some(marking) } else { None }
+    }
+
+    /// The result, once the game is over.
+    pub fn result(&self) -> Option<GameResult> {
+        match self.state.stage {
+            Stage::Playing | Stage::Marking(_) => None,
+            Stage::Agreed(ref marking) => Some(self.count_marks(marking.marks())),
+            Stage::Deadlocked => Some(GameResult::counted(self, Marks::default(), ScoredBy::Area)),
+            Stage::Uncounted { kind, loser } => Some(GameResult::uncounted(self, kind, loser)),
+        }
+    }
+
+    /// The result that the position would have with these marks, as a preview. The game does not change.
+    pub fn count(&self, dead: &[Vertex], seki: &[Vertex]) -> GameResult {
+        self.count_marks(Marks { dead: dead.iter().copied().collect(), seki: seki.iter().copied().collect() })
+    }
+
+    /// Whether [`Self::play`] would accept the move.
+    pub fn check_move(&self, color: Color, choice: Move) -> Result<(), GameError> {
+        self.state.check_move(&self.settings, color, choice)
+    }
+
+    /// Adds any event to the log, if the rules allow it now.
+    pub fn apply(&mut self, event: Event) -> Result<(), GameError> {
+        if self.events.len() >= MAX_EVENTS {
+            return Err(GameError::TooLong(MAX_EVENTS));
+        }
+        self.state.apply(&self.settings, &event)?;
+        self.events.push(event);
+        Ok(())
+    }
+
+    /// Places Black's handicap on the empty board. See [`fixed_handicap`](super::fixed_handicap) for the usual points.
+    pub fn place_handicap(&mut self, stones: &[Vertex]) -> Result<(), GameError> {
+        self.apply(Event::Handicap { stones: stones.to_vec() })
+    }
+
+    /// Plays a stone or passes.
+    pub fn play(&mut self, color: Color, choice: Move) -> Result<(), GameError> {
+        self.apply(Event::Play { color, at: choice })
+    }
+
+    /// Marks or unmarks the chain on a point as dead, and returns whether it is now marked. Clears a seki mark on it.
+    pub fn toggle_dead(&mut self, color: Color, vertex: Vertex) -> Result<bool, GameError> {
+        self.apply(Event::ToggleDead { color, at: self.canonical(vertex) })?;
+        Ok(self.marking().is_some_and(|marking| marking.is_dead(vertex)))
+    }
+
+    /// Marks or unmarks a chain or an empty point as seki, and returns whether it is now marked. Clears a dead mark.
+    pub fn toggle_seki(&mut self, color: Color, vertex: Vertex) -> Result<bool, GameError> {
+        self.apply(Event::ToggleSeki { color, at: self.canonical(vertex) })?;
+        Ok(self.marking().is_some_and(|marking| marking.is_seki(vertex)))
+    }
+
+    /// The proposer offers the marks as they stand.
+    pub fn done(&mut self, color: Color) -> Result<(), GameError> {
+        self.apply(Event::Done { color })
+    }
+
+    /// The answerer agrees, and the game is counted.
+    pub fn accept(&mut self, color: Color) -> Result<(), GameError> {
+        self.apply(Event::Accept { color })
+    }
+
+    /// The answerer disagrees: the marks are dropped, and the proposer moves first.
+    pub fn dispute(&mut self, color: Color) -> Result<(), GameError> {
+        self.apply(Event::Dispute { color })
+    }
+
+    /// Ends the game by `loser`'s resignation, whoever's turn it is.
+    pub fn resign(&mut self, loser: Color) -> Result<(), GameError> {
+        self.apply(Event::Resign { color: loser })
+    }
+
+    /// Ends the game because `loser` ran out of time.
+    pub fn time_out(&mut self, loser: Color) -> Result<(), GameError> {
+        self.apply(Event::Timeout { color: loser })
+    }
+
+    /// Ends the game with no winner.
+    pub fn abandon(&mut self) -> Result<(), GameError> {
+        self.apply(Event::Abandon)
+    }
+
+    /// Takes back the last move or pass, and any marking after it. Handicap and set-up stones stay.
+    pub fn undo(&mut self) -> Result<(), GameError> {
+        self.undo_moves(1)
+    }
+
+    pub(crate) fn undo_moves(&mut self, count: usize) -> Result<(), GameError> {
+        if self.phase() == Phase::Over {
+            return Err(GameError::Over);
+        }
+        let Some(skipped) = count.checked_sub(1) else { return Ok(()) };
+        let since_setup = self.events.iter().enumerate().rev().take_while(|(_, event)| !places_stones(event));
+        let mut moves = since_setup.filter(|(_, event)| matches!(event, Event::Play { .. }));
+        *self = self.before(moves.nth(skipped).ok_or(GameError::NothingToUndo)?.0);
+        Ok(())
+    }
+
+    /// The game as it was before the event with this index.
+    pub(crate) fn before(&self, index: usize) -> Self {
+        let mut earlier = Self::new(self.settings);
+        let replayed = self.events[..index].iter().try_for_each(|event| earlier.apply(event.clone()));
+        debug_assert!(replayed.is_ok(), "the start of a legal log is legal");
+        earlier
+    }
+
+    /// The game without its ending, so that play can go on.
+    pub(crate) fn reopened(&self) -> Self {
+        if self.phase() == Phase::Over { self.before(self.events.len() - 1) } else { self.clone() }
+    }
+
+    pub(crate) fn set_komi(&mut self, komi: Points) {
+        self.settings.komi = komi;
+    }
+
+    /// Fails if the game so far is illegal under the new rules.
+    pub(crate) fn set_rules(&mut self, rules: Rules) -> Result<(), GameError> {
+        let mut changed = Self::new(Settings { rules, ..self.settings });
+        self.events.iter().try_for_each(|event| changed.apply(event.clone()))?;
+        *self = changed;
+        Ok(())
+    }
+
+    /// Sets exactly these marks, as the proposer, and says *done*.
+    pub(crate) fn propose(&mut self, color: Color, wanted: Marks) -> Result<(), GameError> {
+        self.set_marks(color, wanted).and_then(|()| self.done(color))
+    }
+
+    /// Toggles whatever differs from the marks wanted: all of it or none.
+    pub(crate) fn set_marks(&mut self, color: Color, wanted: Marks) -> Result<(), GameError> {
+        let mut game = self.clone();
+        for vertex in self.board().points() {
+            if game.marking().is_some_and(|marking| marking.is_dead(vertex) != wanted.dead.contains(vertex)) {
+                game.toggle_dead(color, vertex)?;
+            }
+            if game.marking().is_some_and(|marking| marking.is_seki(vertex) != wanted.seki.contains(vertex)) {
+                game.toggle_seki(color, vertex)?;
+            }
+        }
+        *self = game;
+        Ok(())
+    }
+
+    /// The marks that the result was counted with, if it was counted.
+    pub(crate) fn agreed_marks(&self) -> Option<Marks> {
+        match &self.state.stage {
+            Stage::Agreed(marking) => Some(marking.marks()),
+            Stage::Deadlocked => Some(Marks::default()),
+            _ => None,
+        }
+    }
+
+    /// How the position is counted: by the rules, unless the players could not agree.
+    pub(crate) fn scored_by(&self) -> ScoredBy {
+        let by_territory = self.settings.rules.counts_territory() && self.state.stage != Stage::Deadlocked;
+        if by_territory { ScoredBy::Territory } else { ScoredBy::Area }
+    }
+
+    pub(crate) fn count_marks(&self, marks: Marks) -> GameResult {
+        GameResult::counted(self, marks, self.scored_by())
+    }
+
+    /// The points that the rules give White for the handicap.
+    pub(crate) fn compensation(&self) -> Points {
+        self.settings.rules.compensation(self.handicap()).into()
+    }
+
+    fn canonical(&self, vertex: Vertex) -> Vertex {
+        self.board().chain(vertex).next().unwrap_or(vertex)
+    }
+}
+
+fn places_stones(event: &Event) -> bool {
+    match event {
+        Event::Handicap { .. } => true,
+        Event::Setup { black, white, empty, .. } => black.len() + white.len() + empty.len() > 0,
+        _ => false,
+    }
+}

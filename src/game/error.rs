@@ -1,0 +1,54 @@
+//! Refusals.
+
+use crate::board::{Color, IllegalMove, Vertex};
+
+/// Why a game refused an action. The game is then as it was.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum GameError {
+    /// The rules forbid the move, or the point is off the board.
+    #[error(transparent)]
+    Illegal(#[from] IllegalMove),
+    /// The game is waiting for the other colour, which is given.
+    #[error("it is {0}'s turn")]
+    OutOfTurn(Color),
+    /// The game has its result.
+    #[error("the game is over")]
+    Over,
+    /// A move was offered during the marking.
+    #[error("play has stopped for the marking")]
+    Stopped,
+    /// A marking action was offered during play.
+    #[error("play has not stopped")]
+    NotMarking,
+    /// The marks cannot change once they are proposed.
+    #[error("the marks have already been proposed")]
+    AlreadyProposed,
+    /// There is no proposal to answer.
+    #[error("the marks have not been proposed yet")]
+    NotProposed,
+    /// An empty point cannot be dead.
+    #[error("there is no stone on {0}")]
+    NoStone(Vertex),
+    /// Benson's algorithm shows that the chain cannot be captured.
+    #[error("the chain at {0} is unconditionally alive")]
+    UnconditionallyAlive(Vertex),
+    /// Handicap needs an empty board.
+    #[error("the board is not empty")]
+    BoardNotEmpty,
+    /// Fewer than two handicap stones, or more than fit.
+    #[error("a handicap of {0} does not fit this board")]
+    HandicapCount(usize),
+    /// A point is listed twice.
+    #[error("{0} is listed twice")]
+    Repeated(Vertex),
+    /// Stones cannot be set up once a game with turns has begun.
+    #[error("play has already begun")]
+    AlreadyBegun,
+    /// No move has been played since the stones were set up.
+    #[error("there is no move to take back")]
+    NothingToUndo,
+    /// The log is full.
+    #[error("a game can hold at most {0} events")]
+    TooLong(usize),
+}

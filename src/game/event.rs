@@ -1,0 +1,76 @@
+//! The entries of a game's log.
+
+use serde::{Deserialize, Serialize};
+
+use crate::board::{Color, Move, Vertex};
+
+/// One thing that happened in a game.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "event", rename_all = "kebab-case", deny_unknown_fields)]
+#[non_exhaustive]
+pub enum Event {
+    /// Black's handicap was placed; White moves next.
+    Handicap {
+        /// Two or more different points.
+        stones: Vec<Vertex>,
+    },
+    /// The board was edited. Nothing is captured.
+    Setup {
+        /// Points that now hold a black stone.
+        black: Vec<Vertex>,
+        /// Points that now hold a white stone.
+        white: Vec<Vertex>,
+        /// Points that are now empty.
+        empty: Vec<Vertex>,
+        /// Who moves next.
+        turn: Color,
+    },
+    /// A stone was played, or a pass.
+    Play {
+        /// The player.
+        color: Color,
+        /// The move.
+        at: Move,
+    },
+    /// A chain's dead mark was set or cleared.
+    ToggleDead {
+        /// The proposer.
+        color: Color,
+        /// The chain's canonical point.
+        at: Vertex,
+    },
+    /// A seki mark was set or cleared.
+    ToggleSeki {
+        /// The proposer.
+        color: Color,
+        /// An empty point, or a chain's canonical point.
+        at: Vertex,
+    },
+    /// The marks were proposed.
+    Done {
+        /// The proposer.
+        color: Color,
+    },
+    /// The marks were accepted.
+    Accept {
+        /// The answerer.
+        color: Color,
+    },
+    /// The marks were rejected.
+    Dispute {
+        /// The answerer.
+        color: Color,
+    },
+    /// A player resigned.
+    Resign {
+        /// The loser.
+        color: Color,
+    },
+    /// A player ran out of time.
+    Timeout {
+        /// The loser.
+        color: Color,
+    },
+    /// The game was given up with no winner.
+    Abandon,
+}

@@ -1,0 +1,123 @@
+//! The agreement on life and death.
+
+use super::GameError;
+use crate::board::{Board, Color, IllegalMove, PointSet, Suicide, Vertex};
+
+/// Dead stones, and stones or empty points in seki. No stone is both.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) struct Marks {
+    pub dead: PointSet,
+    pub seki: PointSet,
+}
+
+/// The marks of a stopped game. They are changed through the [`Game`](super::Game).
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Marking {
+    proposer: Color,
+    proposed: bool,
+    marks: Marks,
+}
+
+impl Marking {
+    pub(super) fn new(proposer: Color) -> Self {
+        Self { proposer, proposed: false, marks: Marks::default() }
+    }
+
+    /// The colour that marks: the one whose turn it was after the second pass.
+    pub fn proposer(&self) -> Color {
+        self.proposer
+    }
+
+    /// The colour that accepts or disputes.
+    pub fn answerer(&self) -> Color {
+        self.proposer.opponent()
+    }
+
+    /// Whether the proposer has said *done*.
+    pub fn proposed(&self) -> bool {
+        self.proposed
+    }
+
+    /// The colour that is being waited for.
+    pub fn turn(&self) -> Color {
+        if self.proposed { self.answerer() } else { self.proposer }
+    }
+
+    /// Every stone of every chain marked dead, sorted.
+    pub fn dead_points(&self) -> Vec<Vertex> {
+        self.marks.dead.to_vec()
+    }
+
+    /// Every stone and empty point marked seki, sorted.
+    pub fn seki_points(&self) -> Vec<Vertex> {
+        self.marks.seki.to_vec()
+    }
+
+    /// Whether the point holds a stone marked dead.
+    pub fn is_dead(&self, vertex: Vertex) -> bool {
+        self.marks.dead.contains(vertex)
+    }
+
+    /// Whether the point, or the chain on it, is marked seki.
+    pub fn is_seki(&self, vertex: Vertex) -> bool {
+        self.marks.seki.contains(vertex)
+    }
+
+    pub(crate) fn marks(&self) -> Marks {
+        self.marks
+    }
+
+    fn check_turn(&self, color: Color, needs_proposal: bool) -> Result<(), GameError> {
+        match (self.proposed, needs_proposal) {
+            (true, false) => Err(GameError::AlreadyProposed),
+            (false, true) => Err(GameError::NotProposed),
+            _ if color != self.turn() => Err(GameError::OutOfTurn(self.turn())),
+            _ => Ok(()),
+        }
+    }
+
+    /// The chain on the point, or the empty point alone.
+    fn target(&self, board: &Board, color: Color, at: Vertex) -> Result<PointSet, GameError> {
+        self.check_turn(color, false)?;
+        if board.size().contains(at) {
+            Ok(board.chain_set(at) | PointSet::of(at))
+        } else {
+            Err(IllegalMove::OffBoard(at).into())
+        }
+    }
+
+    pub(super) fn toggle_dead(
+        &mut self,
+        board: &Board,
+        suicide: Suicide,
+        color: Color,
+        at: Vertex,
+    ) -> Result<(), GameError> {
+        let chain = self.target(board, color, at)?;
+        let owner = board.get(at).ok_or(GameError::NoStone(at))?;
+        if board.pass_alive(owner, suicide).stones.contains(at) {
+            return Err(GameError::UnconditionallyAlive(at));
+        }
+        toggle(&mut self.marks.dead, &mut self.marks.seki, chain);
+        Ok(())
+    }
+
+    pub(super) fn toggle_seki(&mut self, board: &Board, color: Color, at: Vertex) -> Result<(), GameError> {
+        let target = self.target(board, color, at)?;
+        toggle(&mut self.marks.seki, &mut self.marks.dead, target);
+        Ok(())
+    }
+
+    pub(super) fn propose(&mut self, color: Color) -> Result<(), GameError> {
+        self.check_turn(color, false).map(|()| self.proposed = true)
+    }
+
+    pub(super) fn check_answer(&self, color: Color) -> Result<(), GameError> {
+        self.check_turn(color, true)
+    }
+}
+
+fn toggle(marked: &mut PointSet, excluded: &mut PointSet, target: PointSet) {
+    *marked = if marked.meets(target) { *marked - target } else { *marked | target };
+    *excluded -= target;
+}

@@ -1,0 +1,168 @@
+//! The result of a game, with its workings.
+
+use std::cmp::Ordering;
+use std::fmt;
+
+use serde::Serialize;
+
+use super::{Game, Marks};
+use crate::board::{ByColor, Color, PointSet};
+use crate::score::{FinalPosition, Points};
+
+/// The four ways in which a game ends.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum ResultKind {
+    /// It was counted.
+    Score,
+    /// A player resigned.
+    Resign,
+    /// A player ran out of time.
+    Timeout,
+    /// It was given up, with no winner.
+    Abandoned,
+}
+
+impl ResultKind {
+    /// Every kind.
+    pub const ALL: [Self; 4] = [Self::Score, Self::Resign, Self::Timeout, Self::Abandoned];
+}
+
+/// How a game was counted.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum ScoredBy {
+    /// Enclosed points and prisoners.
+    Territory,
+    /// Enclosed points and living stones.
+    Area,
+}
+
+/// How a game ended. What only a count gives is `None` when there was none. It displays as its `sentence`.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct GameResult {
+    /// The kind of ending.
+    pub result: ResultKind,
+    /// None when abandoned, or on a jigo.
+    pub winner: Option<Color>,
+    /// Whether the game was counted.
+    pub scored: bool,
+    /// How it was counted.
+    pub scored_by: Option<ScoredBy>,
+    /// Own territory less the prisoners that the opponent holds, or area; for White also komi and compensation.
+    pub scores: Option<ByColor<Points>>,
+    /// With the dead stones lifted, and before prisoners are filled in.
+    pub territory: Option<ByColor<u32>>,
+    /// The stones that each colour holds: captured in play, and agreed dead.
+    pub prisoners: ByColor<u32>,
+    /// The Tromp-Taylor count with the dead stones lifted, without komi.
+    pub area: Option<ByColor<u32>>,
+    /// The komi used.
+    pub komi: Points,
+    /// What the rules add to White's area for Black's handicap.
+    pub compensation: Points,
+    /// The number of empty points that reach both colours.
+    pub dame: Option<u32>,
+    /// The difference between the scores, without sign.
+    pub margin: Option<Points>,
+    /// 1 or 2; both 1 when there is no winner.
+    pub places: ByColor<u8>,
+    /// The result in words.
+    pub sentence: String,
+}
+
+impl GameResult {
+    fn won_by(game: &Game, result: ResultKind, winner: Option<Color>, sentence: String) -> Self {
+        Self {
+            result,
+            winner,
+            scored: false,
+            scored_by: None,
+            scores: None,
+            territory: None,
+            prisoners: game.board().captures(),
+            area: None,
+            komi: game.settings().komi,
+            compensation: game.compensation(),
+            dame: None,
+            margin: None,
+            places: ByColor::from_fn(|color| if winner == Some(color.opponent()) { 2 } else { 1 }),
+            sentence,
+        }
+    }
+
+    pub(super) fn uncounted(game: &Game, kind: ResultKind, loser: Option<Color>) -> Self {
+        let winner = loser.map(Color::opponent);
+        let sentence = match winner {
+            None => "The game was abandoned, with no winner.".to_owned(),
+            Some(winner) if kind == ResultKind::Timeout => format!("{} wins on time.", winner.title()),
+            Some(winner) => format!("{} wins by resignation.", winner.title()),
+        };
+        Self::won_by(game, kind, winner, sentence)
+    }
+
+    pub(super) fn counted(game: &Game, marks: Marks, by: ScoredBy) -> Self {
+        let position = FinalPosition::with_dead(game.board(), marks.dead);
+        let (territory, area) = (position.territory_sets(marks.seki), position.area());
+        let territory = ByColor::from_fn(|color| territory[color].len() as u32);
+        let area = ByColor::from_fn(|color| area[color].len() as u32);
+        let lifted = |color: Color| position.dead_stones()[color].len() as u32;
+        let prisoners = ByColor::from_fn(|color| game.board().captures()[color] + lifted(color.opponent()));
+
+        let mut scores = ByColor::from_fn(|color| match by {
+            ScoredBy::Territory => Points::from(territory[color]) - prisoners[color.opponent()].into(),
+            ScoredBy::Area => area[color].into(),
+        });
+        scores.white = scores.white + game.settings().komi + game.compensation();
+        let margin = (scores.black - scores.white).abs();
+        let winner = match scores.black.cmp(&scores.white) {
+            Ordering::Greater => Some(Color::Black),
+            Ordering::Less => Some(Color::White),
+            Ordering::Equal => None,
+        };
+        let unit = if margin == Points::from(1) { "point" } else { "points" };
+        let verdict = winner.map_or("The game is a draw (jigo)".to_owned(), |winner| {
+            format!("{} wins by {margin} {unit}", winner.title())
+        });
+        let sentence = format!("{verdict}{}.", if by == ScoredBy::Area { ", scored by area" } else { "" });
+        Self {
+            scored: true,
+            scored_by: Some(by),
+            scores: Some(scores),
+            territory: Some(territory),
+            prisoners,
+            area: Some(area),
+            dame: Some(position.dame().len() as u32),
+            margin: Some(margin),
+            ..Self::won_by(game, ResultKind::Score, winner, sentence)
+        }
+    }
+
+    /// The result as SGF and GTP write it: `W+6.5`, `B+R`, `W+T`, `0` for a jigo, or `Void`.
+    pub fn short_form(&self) -> String {
+        match (self.winner.map(Color::letter), self.margin) {
+            (None, None) => "Void".to_owned(),
+            (None, Some(_)) => "0".to_owned(),
+            (Some(winner), Some(margin)) => format!("{winner}+{margin}"),
+            (Some(winner), None) => format!("{winner}+{}", if self.result == ResultKind::Timeout { 'T' } else { 'R' }),
+        }
+    }
+}
+
+impl fmt::Display for GameResult {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.sentence)
+    }
+}
+
+impl Game {
+    /// The points other than living stones that count for each colour under these marks.
+    pub(crate) fn counted_points(&self, marks: Marks) -> ByColor<PointSet> {
+        let position = FinalPosition::with_dead(self.board(), marks.dead);
+        match self.scored_by() {
+            ScoredBy::Territory => position.territory_sets(marks.seki),
+            ScoredBy::Area => ByColor::from_fn(|color| position.enclosed(color)),
+        }
+    }
+}

@@ -1,0 +1,180 @@
+//! What a log adds up to, and the rules for each event.
+
+use std::collections::HashSet;
+use std::fmt;
+
+use super::{Event, GameError, KoRule, Marking, ResultKind, Settings};
+use crate::board::{Board, ByColor, Color, IllegalMove, Move, PointSet, Vertex};
+
+const MAX_DISPUTES: u32 = 3;
+
+/// Where a game stands. Until it is over, exactly one colour is being waited for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Phase {
+    /// This colour is to move.
+    Play(Color),
+    /// This colour is to mark, or to answer the marks.
+    Marking(Color),
+    /// The game has its result.
+    Over,
+}
+
+impl fmt::Display for Phase {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Play(color) => write!(f, "play {color}"),
+            Self::Marking(color) => write!(f, "marking {color}"),
+            Self::Over => f.write_str("over"),
+        }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(super) enum Stage {
+    Playing,
+    Marking(Marking),
+    Agreed(Marking),
+    /// Stopped again after the last dispute allowed.
+    Deadlocked,
+    Uncounted {
+        kind: ResultKind,
+        loser: Option<Color>,
+    },
+}
+
+#[derive(Debug, Clone)]
+pub(super) struct State {
+    pub board: Board,
+    pub turn: Color,
+    pub stage: Stage,
+    pub disputes: u32,
+    /// Who made the last move, if it was a pass that another would answer.
+    passed: Option<Color>,
+    has_begun: bool,
+    /// Each position so far, with the colour that was to move.
+    seen: HashSet<(u64, Color)>,
+}
+
+impl State {
+    pub fn new(settings: &Settings) -> Self {
+        let (board, turn) = (Board::new(settings.size), Color::Black);
+        let seen = HashSet::from([(board.hash(), turn)]);
+        Self { board, turn, stage: Stage::Playing, disputes: 0, passed: None, has_begun: false, seen }
+    }
+
+    pub fn phase(&self) -> Phase {
+        match &self.stage {
+            Stage::Playing => Phase::Play(self.turn),
+            Stage::Marking(marking) => Phase::Marking(marking.turn()),
+            _ => Phase::Over,
+        }
+    }
+
+    /// Changes nothing if it fails.
+    pub fn apply(&mut self, settings: &Settings, event: &Event) -> Result<(), GameError> {
+        if self.phase() == Phase::Over {
+            return Err(GameError::Over);
+        }
+        match *event {
+            Event::Play { color, at } => self.play(settings, color, at)?,
+            Event::Handicap { .. } | Event::Setup { .. } if self.has_begun && !settings.free_play => {
+                return Err(GameError::AlreadyBegun);
+            }
+            Event::Handicap { .. } | Event::Setup { .. } => {
+                (self.board, self.turn) = edited(&self.board, event)?.unwrap_or((self.board.clone(), self.turn));
+                (self.stage, self.passed) = (Stage::Playing, None);
+                self.seen.insert((self.board.hash(), self.turn));
+            }
+            Event::ToggleDead { color, at } => {
+                marking(&mut self.stage)?.toggle_dead(&self.board, settings.rules.suicide(), color, at)?;
+            }
+            Event::ToggleSeki { color, at } => marking(&mut self.stage)?.toggle_seki(&self.board, color, at)?,
+            Event::Done { color } => marking(&mut self.stage)?.propose(color)?,
+            Event::Accept { color } => {
+                let marking = marking(&mut self.stage)?;
+                marking.check_answer(color)?;
+                self.stage = Stage::Agreed(marking.clone());
+            }
+            Event::Dispute { color } => {
+                marking(&mut self.stage)?.check_answer(color)?;
+                self.stage = Stage::Playing;
+                self.disputes += 1;
+            }
+            Event::Resign { color } => self.stage = Stage::Uncounted { kind: ResultKind::Resign, loser: Some(color) },
+            Event::Timeout { color } => self.stage = Stage::Uncounted { kind: ResultKind::Timeout, loser: Some(color) },
+            Event::Abandon => self.stage = Stage::Uncounted { kind: ResultKind::Abandoned, loser: None },
+        }
+        Ok(())
+    }
+
+    pub fn check_move(&self, settings: &Settings, color: Color, choice: Move) -> Result<(), GameError> {
+        match self.phase() {
+            Phase::Over => return Err(GameError::Over),
+            _ if settings.free_play => {}
+            Phase::Marking(_) => return Err(GameError::Stopped),
+            Phase::Play(turn) if turn != color => return Err(GameError::OutOfTurn(turn)),
+            Phase::Play(_) => {}
+        }
+        let Move::Play(vertex) = choice else { return Ok(()) };
+        self.board.check(color, vertex, settings.rules.suicide())?;
+        let seen_with = |turn: Color| self.seen.contains(&(self.board.hash_after(color, vertex), turn));
+        let repeats = match settings.ko {
+            KoRule::Simple => false,
+            KoRule::Situational => seen_with(color.opponent()),
+            KoRule::Positional => Color::BOTH.into_iter().any(seen_with),
+        };
+        if repeats { Err(IllegalMove::Superko(vertex).into()) } else { Ok(()) }
+    }
+
+    fn play(&mut self, settings: &Settings, color: Color, choice: Move) -> Result<(), GameError> {
+        self.check_move(settings, color, choice)?;
+        (self.turn, self.stage, self.has_begun) = (color.opponent(), Stage::Playing, true);
+        let answers_pass = self.passed.take() == Some(color.opponent());
+        match choice {
+            Move::Play(vertex) => self.board.place(color, vertex),
+            Move::Pass => {
+                self.board.pass();
+                if !answers_pass {
+                    self.passed = Some(color);
+                } else if self.disputes < MAX_DISPUTES {
+                    self.stage = Stage::Marking(Marking::new(self.turn));
+                } else {
+                    self.stage = Stage::Deadlocked;
+                }
+            }
+        }
+        if settings.ko != KoRule::Simple {
+            self.seen.insert((self.board.hash(), self.turn));
+        }
+        Ok(())
+    }
+}
+
+fn marking(stage: &mut Stage) -> Result<&mut Marking, GameError> {
+    if let Stage::Marking(marking) = stage { Ok(marking) } else { Err(GameError::NotMarking) }
+}
+
+/// The board and the turn after a handicap or set-up event; none after any other.
+pub(crate) fn edited(board: &Board, event: &Event) -> Result<Option<(Board, Color)>, GameError> {
+    let (black, white, empty, turn): (&[Vertex], &[Vertex], &[Vertex], _) = match event {
+        Event::Handicap { .. } if !board.occupied().is_empty() => return Err(GameError::BoardNotEmpty),
+        Event::Handicap { stones } if !(2..board.size().area()).contains(&stones.len()) => {
+            return Err(GameError::HandicapCount(stones.len()));
+        }
+        Event::Handicap { stones } => (stones, &[], &[], Color::White),
+        Event::Setup { black, white, empty, turn } => (black, white, empty, *turn),
+        _ => return Ok(None),
+    };
+    let mut touched = PointSet::EMPTY;
+    for &vertex in black.iter().chain(white).chain(empty) {
+        if !board.size().contains(vertex) {
+            return Err(IllegalMove::OffBoard(vertex).into());
+        }
+        if !touched.insert(vertex) {
+            return Err(GameError::Repeated(vertex));
+        }
+    }
+    let added = ByColor { black, white };
+    let stones = ByColor::from_fn(|color| (board.stone_set(color) - touched) | added[color].iter().copied().collect());
+    Ok(Some((board.with_stones(stones).map_err(IllegalMove::Suicide)?, turn)))
+}

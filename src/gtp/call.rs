@@ -1,0 +1,92 @@
+//! What a command gets: its arguments, and a line to the controller while it runs.
+
+use std::borrow::Cow;
+use std::str::FromStr;
+use std::time::Duration;
+
+use crate::game::GameError;
+
+/// The text of a `?` response.
+#[derive(Debug)]
+pub(super) struct Failure(pub Cow<'static, str>);
+
+pub(super) const SYNTAX: Failure = Failure::fixed("syntax error");
+
+impl Failure {
+    pub const fn fixed(text: &'static str) -> Self {
+        Self(Cow::Borrowed(text))
+    }
+
+    pub fn because(cause: impl ToString) -> Self {
+        Self(cause.to_string().chars().take(300).collect::<String>().into())
+    }
+}
+
+impl From<GameError> for Failure {
+    fn from(error: GameError) -> Self {
+        Self::because(error)
+    }
+}
+
+pub(super) type Reply = Result<String, Failure>;
+
+/// The controller, as a running command sees it.
+pub(super) trait Link {
+    /// Writes and flushes. A failure shows up as [`Self::is_closed`].
+    fn send(&mut self, text: &str);
+    fn is_closed(&self) -> bool;
+    /// Whether a line or the end of input has arrived, waiting up to `patience` for it.
+    fn has_input(&mut self, patience: Duration) -> bool;
+    /// Whether `# interrupt` followed the running command.
+    fn is_interrupted(&self) -> bool;
+}
+
+pub(super) struct Call<'a> {
+    pub id: &'a str,
+    words: std::slice::Iter<'a, &'a str>,
+    pub link: &'a mut dyn Link,
+    /// Whether the response has been opened as a stream, and only needs closing.
+    pub is_streaming: bool,
+}
+
+impl<'a> Call<'a> {
+    pub fn new(id: &'a str, words: &'a [&'a str], link: &'a mut dyn Link) -> Self {
+        Self { id, words: words.iter(), link, is_streaming: false }
+    }
+
+    pub fn is_done(&self) -> bool {
+        self.words.len() == 0
+    }
+
+    pub fn word(&mut self) -> Result<&'a str, Failure> {
+        self.words.next().copied().ok_or(SYNTAX)
+    }
+
+    pub fn next<T: FromStr>(&mut self) -> Result<T, Failure> {
+        self.word()?.parse().map_err(|_| SYNTAX)
+    }
+
+    /// The last argument.
+    pub fn last<T: FromStr>(&mut self) -> Result<T, Failure> {
+        let value = self.next()?;
+        self.end().map(|()| value)
+    }
+
+    /// Takes the next argument only if it is a `T`.
+    pub fn optional<T: FromStr>(&mut self) -> Option<T> {
+        self.words.as_slice().first()?.parse().ok().inspect(|_| _ = self.words.next())
+    }
+
+    pub fn rest(&mut self) -> &'a [&'a str] {
+        std::mem::take(&mut self.words).as_slice()
+    }
+
+    pub fn end(&self) -> Result<(), Failure> {
+        if self.is_done() { Ok(()) } else { Err(SYNTAX) }
+    }
+
+    pub fn open_stream(&mut self) {
+        self.is_streaming = true;
+        self.link.send(&format!("={}\n", self.id));
+    }
+}

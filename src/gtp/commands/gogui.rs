@@ -1,0 +1,86 @@
+//! GoGui's extensions, and the commands behind its Analyze menu.
+
+use super::done;
+use super::moves::refusal;
+use crate::board::{ByColor, Color, Vertex, join};
+use crate::game::Event;
+use crate::gtp::Engine;
+use crate::gtp::call::{Call, Failure, Reply};
+use crate::search::Search;
+
+pub const MENU: &str = "\
+gfx/Ownership/go-ownership
+gfx/Best Moves/go-best_moves
+plist/Dead Stones/final_status_list dead
+plist/Stones in Seki/final_status_list seki
+gfx/Count/go-count
+string/Final Score/final_score";
+
+const VISITS: u32 = 300;
+const BEST_MOVES: usize = 8;
+
+pub fn interrupt(engine: &mut Engine, _: &mut Call<'_>) -> Reply {
+    engine.takes_interrupts = true;
+    done()
+}
+
+pub fn play_sequence(engine: &mut Engine, call: &mut Call<'_>) -> Reply {
+    let mut game = if engine.is_loaded { engine.game.reopened() } else { engine.game.clone() };
+    while !call.is_done() {
+        game.play(call.next()?, call.next()?).map_err(refusal)?;
+    }
+    (engine.game, engine.is_loaded) = (game, false);
+    done()
+}
+
+pub fn setup(engine: &mut Engine, call: &mut Call<'_>) -> Reply {
+    let mut stones = ByColor::<Vec<Vertex>>::default();
+    while !call.is_done() {
+        stones[call.next()?].push(call.next()?);
+    }
+    if !engine.game.board().occupied().is_empty() {
+        return Err(Failure::fixed("board not empty"));
+    }
+    edit(engine, stones, engine.game.turn())
+}
+
+pub fn setup_player(engine: &mut Engine, call: &mut Call<'_>) -> Reply {
+    edit(engine, ByColor::default(), call.last()?)
+}
+
+fn edit(engine: &mut Engine, ByColor { black, white }: ByColor<Vec<Vertex>>, turn: Color) -> Reply {
+    engine.advance(|game| game.apply(Event::Setup { black, white, empty: Vec::new(), turn }))?;
+    done()
+}
+
+fn analyse(engine: &mut Engine) -> (Search, String) {
+    let color = engine.game.turn();
+    let search = engine.bot.analyse(&engine.game, color, VISITS);
+    let root = search.summary();
+    (search, format!("TEXT {} to play: wins {:.0}%, lead {:+.1}", color.title(), 100.0 * root.win_rate, root.lead))
+}
+
+pub fn ownership(engine: &mut Engine, _: &mut Call<'_>) -> Reply {
+    let ((search, caption), sign) = (analyse(engine), engine.game.turn().sign());
+    let owners = engine.size().vertices().zip(search.ownership(&search.summary()));
+    Ok(format!("INFLUENCE {}\n{caption}", join(owners.map(|(vertex, owner)| format!("{vertex} {:.2}", sign * owner)))))
+}
+
+pub fn best_moves(engine: &mut Engine, _: &mut Call<'_>) -> Reply {
+    let (search, caption) = analyse(engine);
+    let best: Vec<(Vertex, f32)> = search
+        .candidates()
+        .iter()
+        .filter_map(|move_| Some((move_.choice.vertex()?, move_.lead)))
+        .take(BEST_MOVES)
+        .collect();
+    let labels = join(best.iter().map(|(vertex, lead)| format!("{vertex} {lead:+.1}")));
+    Ok(format!("LABEL {labels}\nCOLOR #60c060 {}\n{caption}", join(best.first().map(|best| best.0))))
+}
+
+pub fn count(engine: &mut Engine, _: &mut Call<'_>) -> Reply {
+    let marks = engine.bot.final_marks(&engine.game);
+    let ByColor { black, white } = engine.game.counted_points(marks);
+    let (dead, seki, result) = (join(marks.dead), join(marks.seki), engine.game.count_marks(marks));
+    Ok(format!("BLACK {}\nWHITE {}\nMARK {dead}\nTRIANGLE {seki}\nTEXT {result}", join(black), join(white)))
+}

@@ -1,0 +1,54 @@
+//! The network's outputs for one position, in KataGo's layout.
+
+use crate::board::{Color, Move, join};
+use crate::gtp::Engine;
+use crate::gtp::call::{Call, Reply, SYNTAX};
+use crate::net::{Output, Query, Viewing};
+
+const DEFAULT_OPTIMISM: f32 = 0.2;
+
+pub fn raw_nn(engine: &mut Engine, call: &mut Call<'_>) -> Reply {
+    let symmetries = match call.word()? {
+        "all" => 0..8,
+        word => word
+            .parse::<u8>()
+            .ok()
+            .filter(|&symmetry| symmetry < 8)
+            .map(|symmetry| symmetry..symmetry + 1)
+            .ok_or(SYNTAX)?,
+    };
+    let optimism = Some(if call.is_done() { DEFAULT_OPTIMISM } else { call.last()? })
+        .filter(|share| (0.0..=1.0).contains(share))
+        .ok_or(SYNTAX)?;
+    let position = engine.bot.position(&engine.game, engine.game.turn());
+    let queries: Vec<Query> = symmetries
+        .map(|symmetry| Query { position: position.clone(), viewing: Viewing { symmetry, ..Viewing::default() } })
+        .collect();
+    Ok(engine.bot.oracle().evaluator.evaluate(&queries, |output| describe(output, optimism)).join("\n"))
+}
+
+fn describe(output: &Output<'_>, optimism: f32) -> String {
+    let (Query { position, viewing }, values) = (output.query(), output.values());
+    let (size, sign) = (position.size(), -position.mover().sign());
+    let (win, loss) =
+        if position.mover() == Color::White { (values.win, values.loss) } else { (values.loss, values.win) };
+    let [time, value_error, score_error] =
+        values.errors.map_or([-1.0; 3], |errors| [errors.time_left, errors.value, errors.score]);
+    let mut policy = vec![format!("{:>8}", "NAN"); size.area() + 1];
+    for (choice, probability) in output.policy(position.legal_points(), optimism) {
+        policy[if let Move::Play(vertex) = choice { size.index_of(vertex) } else { size.area() }] =
+            format!("{probability:.6}");
+    }
+    let ownership: Vec<String> = output.ownership().map(|owner| format!("{:10.7}", sign * owner)).collect();
+    let grid = |cells: &[String]| cells.chunks_exact(size.side()).map(join).collect::<Vec<_>>().join("\n");
+    [
+        format!("symmetry {}", viewing.symmetry),
+        format!("whiteWin {win:.6}\nwhiteLoss {loss:.6}\nnoResult {:.6}", values.no_result),
+        format!("whiteLead {:.3}\nwhiteScoreSelfplay {:.3}", sign * values.lead, sign * values.score_mean),
+        format!("whiteScoreSelfplaySq {:.3}\nvarTimeLeft {time:.3}", values.score_square),
+        format!("shorttermWinlossError {value_error:.3}\nshorttermScoreError {score_error:.3}"),
+        format!("policy\n{}\npolicyPass {}", grid(&policy), policy[size.area()]),
+        format!("whiteOwnership\n{}", grid(&ownership)),
+    ]
+    .join("\n")
+}

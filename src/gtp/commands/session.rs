@@ -1,0 +1,31 @@
+//! The process and the bot's settings.
+
+use super::done;
+use crate::bot::Strength;
+use crate::gtp::Engine;
+use crate::gtp::call::{Call, Failure, Reply};
+
+pub fn quit(engine: &mut Engine, _: &mut Call<'_>) -> Reply {
+    engine.has_quit = true;
+    done()
+}
+
+pub fn cputime(_: &mut Engine, _: &mut Call<'_>) -> Reply {
+    let time = cpu_time::ProcessTime::try_now().map_err(Failure::because)?;
+    Ok(format!("{:.3}", time.as_duration().as_secs_f64()))
+}
+
+/// Sets the level; with no argument, tells it.
+pub fn level(engine: &mut Engine, call: &mut Call<'_>) -> Reply {
+    if call.is_done() {
+        return engine.level().map(|level| level.to_string()).ok_or(Failure::fixed("no level is in use"));
+    }
+    let level = call.last::<String>()?.parse().map_err(Failure::because)?;
+    engine.bot.set_strength(Strength::Level(level));
+    done()
+}
+
+pub fn set_random_seed(engine: &mut Engine, call: &mut Call<'_>) -> Reply {
+    engine.bot.set_seed(call.last()?);
+    done()
+}

@@ -1,0 +1,134 @@
+//! The state behind a GTP session.
+
+use super::call::{Call, Failure, Link};
+use super::commands;
+use super::wire::{Line, MAX_LINE, response};
+use crate::board::{ByColor, Size};
+use crate::bot::{Bot, Level};
+use crate::game::{Game, GameError, Settings};
+use crate::score::Points;
+use crate::search::{Clock, TimeControl};
+
+/// A GTP engine: a game in free play under simple ko, a bot, and the clocks.
+#[derive(Debug)]
+pub struct Engine {
+    pub(super) game: Game,
+    pub(super) bot: Bot,
+    pub(super) name: String,
+    pub(super) version: String,
+    pub(super) time_control: Option<TimeControl>,
+    pub(super) clocks: ByColor<Option<Clock>>,
+    /// The game's ending came from a file, so moves may follow it.
+    pub(super) is_loaded: bool,
+    pub(super) takes_interrupts: bool,
+    pub(super) has_quit: bool,
+}
+
+impl Default for Engine {
+    fn default() -> Self {
+        Self::new(Bot::default(), Settings::default())
+    }
+}
+
+impl Engine {
+    /// An engine that starts with the size, komi and rules of `settings`.
+    pub fn new(bot: Bot, settings: Settings) -> Self {
+        Self {
+            game: Game::new(settings.lenient()),
+            bot,
+            name: env!("CARGO_PKG_NAME").to_owned(),
+            version: env!("CARGO_PKG_VERSION").to_owned(),
+            time_control: None,
+            clocks: ByColor::default(),
+            is_loaded: false,
+            takes_interrupts: false,
+            has_quit: false,
+        }
+    }
+
+    /// Overrides the reply to `name`.
+    pub fn set_name(&mut self, name: &str) {
+        self.name = name.replace(char::is_control, " ");
+    }
+
+    /// Overrides the reply to `version`.
+    pub fn set_version(&mut self, version: &str) {
+        self.version = version.replace(char::is_control, " ");
+    }
+
+    /// The game on the board.
+    pub fn game(&self) -> &Game {
+        &self.game
+    }
+
+    /// The bot.
+    pub fn bot(&self) -> &Bot {
+        &self.bot
+    }
+
+    /// The board's size.
+    pub fn size(&self) -> Size {
+        self.game.settings().size
+    }
+
+    /// The komi.
+    pub fn komi(&self) -> Points {
+        self.game.settings().komi
+    }
+
+    /// The bot's level, unless it searches by visits or by time.
+    pub fn level(&self) -> Option<Level> {
+        self.bot.level()
+    }
+
+    /// The seed of the current game.
+    pub fn seed(&self) -> u64 {
+        self.bot.seed()
+    }
+
+    /// Whether `quit` has been answered.
+    pub fn has_quit(&self) -> bool {
+        self.has_quit
+    }
+
+    pub(super) fn respond(&mut self, line: &Line, link: &mut dyn Link) {
+        let Some((id, words)) = line.split() else { return };
+        let (name, arguments) = words.split_first().unwrap_or((&"", &[]));
+        let mut call = Call::new(id, arguments, link);
+        let reply = match commands::find(name) {
+            _ if line.is_too_long => Err(Failure::because(format!("line longer than {} MB", MAX_LINE >> 20))),
+            Some(command) => command(self, &mut call),
+            None => Err(Failure::fixed("unknown command")),
+        };
+        let text = match reply {
+            _ if call.is_streaming => "\n".to_owned(),
+            Ok(text) => response(true, id, &text),
+            Err(Failure(text)) => response(false, id, &text),
+        };
+        link.send(&text);
+    }
+
+    pub(super) fn start_game(&mut self, game: Game) {
+        (self.game, self.is_loaded) = (game, false);
+        self.bot.new_game();
+        self.restart_clocks();
+    }
+
+    pub(super) fn restart_clocks(&mut self) {
+        self.clocks = ByColor::from_fn(|_| self.time_control.map(Clock::new));
+    }
+
+    /// Tries one action on the game, which goes on past a result that was only loaded.
+    pub(super) fn advance<T>(
+        &mut self,
+        action: impl FnOnce(&mut Game) -> Result<T, GameError>,
+    ) -> Result<T, GameError> {
+        if !self.is_loaded {
+            return action(&mut self.game);
+        }
+        let mut game = self.game.reopened();
+        let outcome = action(&mut game)?;
+        (self.game, self.is_loaded) = (game, false);
+        Ok(outcome)
+    }
+}

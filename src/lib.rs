@@ -1,0 +1,65 @@
+//! A Go engine for the CPU, and a library for people who run Go sites and tools.
+//!
+//! | to | use |
+//! | --- | --- |
+//! | referee a game, from handicap through marking to the result | [`game`] |
+//! | count a position whose dead stones are known | [`score`] |
+//! | read and write SGF | [`sgf`] |
+//! | get moves, or have dead stones judged | [`bot`] |
+//! | answer GTP without a process | [`gtp`] |
+//!
+//! # Referee a game
+//!
+//! Every refusal is a typed error that leaves the game as it was. No network is loaded.
+//!
+//! ```
+//! use go_gtp::board::Color::{Black, White};
+//! use go_gtp::board::Size;
+//! use go_gtp::game::{Game, GameError, Settings};
+//!
+//! let mut game = Game::new(Settings::new(Size::new(9)?));
+//! game.play(Black, "E5".parse()?)?;
+//! assert_eq!(game.play(Black, "C3".parse()?), Err(GameError::OutOfTurn(White)));
+//! game.resign(White)?;
+//! assert_eq!(game.result().unwrap().short_form(), "B+R");
+//!
+//! let stored = game.to_json();
+//! assert_eq!(Game::from_json(&stored)?, game);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! # Count a record
+//!
+//! ```
+//! use go_gtp::bot::Bot;
+//! use go_gtp::game::Settings;
+//! use go_gtp::sgf::Record;
+//!
+//! let record = Record::parse(b"(;SZ[9]KM[6.5]AB[ea:ei]AW[fa:fi][ba])")?;
+//! let game = record.to_game(Settings::default())?;
+//! let mut bot = Bot::default();
+//! assert_eq!(bot.judge(&game).dead(), ["B9".parse()?]);
+//! assert_eq!(bot.count(&game).to_string(), "Black wins by 3.5 points.");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! # Speak GTP
+//!
+//! ```
+//! let mut engine = go_gtp::gtp::Engine::default();
+//! engine.handle("boardsize 9");
+//! engine.handle("level 2");
+//! assert!(engine.handle("genmove black").starts_with("= "));
+//! assert_eq!(engine.game().moves().count(), 1);
+//! ```
+
+pub mod board;
+pub mod bot;
+#[doc(hidden)]
+pub mod cli;
+pub mod game;
+pub mod gtp;
+pub mod net;
+pub mod score;
+mod search;
+pub mod sgf;

@@ -1,0 +1,94 @@
+//! Runs batches of positions through a network, on several threads.
+
+use std::sync::OnceLock;
+
+use rayon::prelude::*;
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use super::features::Features;
+use super::forward::Workspace;
+use super::plan::Plan;
+use super::{Encoder, Kernel, Network, Output, Position, Viewing};
+use crate::board::Size;
+
+/// No batch is large enough to keep more threads busy.
+const MAX_THREADS: usize = 32;
+
+pub(crate) struct Query {
+    pub position: Position,
+    pub viewing: Viewing,
+}
+
+/// A position's output does not depend on the batch, the kernel or the thread that computed it.
+pub(crate) struct Evaluator {
+    network: Network,
+    kernel: Kernel,
+    workers: Vec<Worker>,
+    /// Started at first use. If the system refuses threads, the caller's does all the work.
+    pool: OnceLock<Option<ThreadPool>>,
+    evaluations: u64,
+}
+
+#[derive(Default)]
+struct Worker {
+    encoder: Encoder,
+    features: Vec<Features>,
+    workspace: Workspace,
+}
+
+impl Evaluator {
+    pub fn new(network: Network, kernel: Kernel, threads: usize) -> Self {
+        let mut workers: Vec<Worker> = (0..threads.clamp(1, MAX_THREADS)).map(|_| Worker::default()).collect();
+        workers.iter_mut().for_each(|worker| worker.encoder.area_allows_suicide = network.model().area_allows_suicide);
+        Self { network, kernel, workers, pool: OnceLock::new(), evaluations: 0 }
+    }
+
+    /// The number of positions evaluated so far.
+    pub fn evaluations(&self) -> u64 {
+        self.evaluations
+    }
+
+    /// Packs the weights for a size now, and returns the multiply-adds in one evaluation's matrix products.
+    pub fn prepare(&self, size: Size) -> usize {
+        self.network.plan(size).multiply_adds(size.side())
+    }
+
+    /// What `read` makes of each query's output, in order. All the positions must be of one size.
+    pub fn evaluate<T: Send>(&mut self, queries: &[Query], read: impl Fn(&Output<'_>) -> T + Sync) -> Vec<T> {
+        let Some(first) = queries.first() else { return Vec::new() };
+        self.evaluations += queries.len() as u64;
+        let (network, kernel, threads) = (&self.network, self.kernel, self.workers.len());
+        let plan = network.plan(first.position.size());
+        let run = |worker: &mut Worker, share: &[Query]| worker.run(kernel, network, &plan, share, &read);
+        let start = || ThreadPoolBuilder::new().num_threads(threads).build().ok();
+        match (threads > 1 && queries.len() > 1).then(|| self.pool.get_or_init(start)) {
+            Some(Some(pool)) => pool.install(|| {
+                let shares = queries.par_chunks(queries.len().div_ceil(threads));
+                self.workers.par_iter_mut().zip(shares).flat_map_iter(|(worker, share)| run(worker, share)).collect()
+            }),
+            _ => run(&mut self.workers[0], queries),
+        }
+    }
+}
+
+impl Worker {
+    fn run<T>(
+        &mut self,
+        kernel: Kernel,
+        network: &Network,
+        plan: &Plan,
+        queries: &[Query],
+        read: impl Fn(&Output<'_>) -> T,
+    ) -> Vec<T> {
+        let model = network.model();
+        let passes = queries.len().div_ceil(plan.boards_at_once(queries[0].position.size().side()));
+        let mut results = Vec::with_capacity(queries.len());
+        for queries in queries.chunks(queries.len().div_ceil(passes)) {
+            self.features.clear();
+            self.features.extend(queries.iter().map(|query| self.encoder.encode(&query.position, query.viewing)));
+            let outputs = self.workspace.run(kernel, plan, &self.features).zip(queries);
+            results.extend(outputs.map(|(logits, query)| read(&Output { logits, query, model })));
+        }
+        results
+    }
+}

@@ -1,0 +1,165 @@
+//! The network's inputs: KataGo's "V7" features.
+
+use super::Position;
+use crate::board::{Board, Color, LadderReader, Ladders, Move, PerPoint, PointSet, Size, Suicide, mix};
+use crate::game::KoRule;
+
+pub(crate) const PLANES: usize = 22;
+pub(crate) const GLOBALS: usize = 19;
+const MAX_AREA: usize = 625;
+const LADDER_MEMORY: usize = 1024;
+
+mod plane {
+    pub const ON_BOARD: usize = 0;
+    pub const STONES: usize = 1;
+    pub const LIBERTIES: usize = 3;
+    pub const KO: usize = 6;
+    pub const HISTORY: usize = 9;
+    pub const LADDERS: usize = 14;
+    pub const LADDER_MOVES: usize = 17;
+    pub const AREA: usize = 18;
+}
+
+mod global {
+    pub const KOMI: usize = 5;
+    pub const SUPERKO: usize = 6;
+    pub const SUICIDE: usize = 8;
+    pub const TERRITORY: usize = 9;
+    pub const SEKI_TAX: usize = 10;
+    pub const ENCORE: usize = 12;
+    pub const PASS_ENDS: usize = 14;
+    pub const ADVANTAGE: usize = 15;
+    pub const PARITY: usize = 18;
+}
+
+/// How a position is shown to the network.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub(crate) struct Viewing {
+    pub symmetry: u8,
+    /// Under area scoring, hide that a pass would end the game even where the rules would show it.
+    pub conservative: bool,
+    /// The same, but only if the mover would lose by passing.
+    pub hides_losing_pass: bool,
+    /// Under territory scoring, show the position as the start of the play-out that follows two passes.
+    pub encore: bool,
+    /// The mover's advantage in doublings of playouts.
+    pub advantage: f32,
+}
+
+impl Viewing {
+    pub fn key(self) -> u64 {
+        let flags = u64::from(self.conservative) | u64::from(self.hides_losing_pass) << 1 | u64::from(self.encore) << 2;
+        u64::from(self.advantage.to_bits()) << 32 | flags << 8 | u64::from(self.symmetry)
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct Features {
+    pub size: Size,
+    planes: [u32; MAX_AREA],
+    pub globals: [f32; GLOBALS],
+}
+
+impl Features {
+    /// One bit for each plane, for each point in reading order.
+    pub fn planes(&self) -> &[u32] {
+        &self.planes[..self.size.area()]
+    }
+}
+
+/// Computes features. It remembers ladders, because each board is also the recent past of those that follow it.
+#[derive(Default)]
+pub(crate) struct Encoder {
+    reader: LadderReader,
+    remembered: Vec<(u64, Ladders)>,
+    pub(super) area_allows_suicide: bool,
+}
+
+impl Encoder {
+    pub fn encode(&mut self, position: &Position, viewing: Viewing) -> Features {
+        let (board, mover, rules) = (position.board(), position.mover(), position.rules);
+        let size = board.size();
+        let mut bits = PerPoint::filled(1 << plane::ON_BOARD);
+        let mut set = |plane: usize, points: PointSet| points.into_iter().for_each(|vertex| bits[vertex] |= 1 << plane);
+        let mut globals = [0.0; GLOBALS];
+
+        let limit = size.area() as f32 + 20.0;
+        let komi = position.effective_komi().clamp(-limit, limit);
+        let mut hidden = viewing.encore;
+        if rules.counts_territory() {
+            (globals[global::TERRITORY], globals[global::SEKI_TAX]) = (1.0, 1.0);
+        } else {
+            let area =
+                board.area_as_it_stands(if self.area_allows_suicide { Suicide::Allowed } else { rules.suicide() });
+            set(plane::AREA, area[mover]);
+            set(plane::AREA + 1, area[mover.opponent()]);
+            globals[global::PARITY] = parity_wave(komi, size);
+            let loses = area[mover].len() as f32 - area[mover.opponent()].len() as f32 + komi <= 0.0;
+            hidden |= position.pass_would_end()
+                && (position.pass_would_be_friendly() || viewing.conservative || (viewing.hides_losing_pass && loses));
+        }
+
+        let history = if hidden { &[] } else { position.history() };
+        for (age, choice) in history.iter().enumerate() {
+            match *choice {
+                Move::Play(vertex) => set(plane::HISTORY + age, PointSet::of(vertex)),
+                Move::Pass => globals[age] = 1.0,
+            }
+        }
+        if !viewing.encore {
+            set(plane::KO, position.ko_bans());
+        }
+        for age in 0..3 {
+            let ladders = self.ladders(position.board_before(age.min(history.len())));
+            set(plane::LADDERS + age, ladders.stones);
+            if age == 0 {
+                set(
+                    plane::LADDER_MOVES,
+                    if mover == Color::Black { ladders.against_white } else { ladders.against_black },
+                );
+            }
+        }
+        for (side, color) in [mover, mover.opponent()].into_iter().enumerate() {
+            for stone in board.stones(color) {
+                let few_liberties = 1 << (board.liberties(stone).min(4) - 1) & 0b111;
+                bits[stone] |= 1 << (plane::STONES + side) | few_liberties << plane::LIBERTIES;
+            }
+        }
+
+        globals[global::KOMI] = komi / 20.0;
+        globals[global::SUPERKO..][..2].copy_from_slice(&match position.ko_rule {
+            KoRule::Simple => [0.0, 0.0],
+            KoRule::Positional => [1.0, 0.5],
+            KoRule::Situational => [1.0, -0.5],
+        });
+        globals[global::SUICIDE] = (rules.suicide() == Suicide::Allowed).into();
+        globals[global::ENCORE] = viewing.encore.into();
+        globals[global::PASS_ENDS] = (!hidden && position.pass_would_end()).into();
+        globals[global::ADVANTAGE] = (viewing.advantage != 0.0).into();
+        globals[global::ADVANTAGE + 1] = viewing.advantage / 2.0;
+
+        let mut planes = [0; MAX_AREA];
+        size.vertices()
+            .for_each(|vertex| planes[size.index_of(vertex.transformed(size, viewing.symmetry))] = bits[vertex]);
+        Features { size, planes, globals }
+    }
+
+    fn ladders(&mut self, board: &Board) -> Ladders {
+        self.remembered.resize(LADDER_MEMORY, (0, Ladders::default()));
+        let key = mix(mix(board.hash(), board.size().side() as u64), board.ko().map_or(0, |ko| ko.cell() as u64));
+        let entry = &mut self.remembered[(key % LADDER_MEMORY as u64) as usize];
+        if entry.0 != key {
+            *entry = (key, self.reader.read(board));
+        }
+        entry.1
+    }
+}
+
+/// Tells the network on which side of a possible draw the komi lies.
+fn parity_wave(komi: f32, size: Size) -> f32 {
+    match (komi - (size.area() % 2) as f32).rem_euclid(2.0) {
+        phase @ ..0.5 => phase,
+        phase @ ..1.5 => 1.0 - phase,
+        phase => phase - 2.0,
+    }
+}

@@ -1,0 +1,243 @@
+//! A whole network file, with the widths of consecutive layers checked against each other.
+
+use std::io::Read;
+
+use super::layers::TRANSFORMER;
+use super::tokens::Tokens;
+use super::{Conv, Dense, NetworkError, Result, unsupported};
+use crate::net::features::{GLOBALS, PLANES};
+use crate::net::kernels::Norm;
+
+const MAX_NESTING: usize = 4;
+const MAX_BLOCKS: usize = 1000;
+
+/// What the raw score outputs are multiplied by.
+pub(in crate::net) struct Multipliers {
+    pub mean: f32,
+    pub stdev: f32,
+    pub lead: f32,
+    pub time: f32,
+    pub value_error: f32,
+    pub score_error: f32,
+}
+
+/// A convolution some of whose outputs are pooled over the board into a bias for the others.
+pub(in crate::net) struct PooledConv {
+    /// The regular outputs, then those to pool.
+    pub conv: Conv,
+    pub pool_norm: Norm,
+    pub bias: Conv,
+    pub norm: Norm,
+}
+
+pub(in crate::net) enum Block {
+    Ordinary { entry: Norm, first: Conv, middle: Norm, last: Conv },
+    Pooling { entry: Norm, first: PooledConv, last: Conv },
+    Nested { entry: Norm, down: Conv, inner: Vec<Block>, exit: Norm, last: Conv },
+}
+
+impl Block {
+    pub fn entry(&self) -> &Norm {
+        let (Self::Ordinary { entry, .. } | Self::Pooling { entry, .. } | Self::Nested { entry, .. }) = self;
+        entry
+    }
+}
+
+pub(in crate::net) struct PolicyHead {
+    pub first: PooledConv,
+    pub points: Conv,
+    pub pass_hidden: Option<Dense>,
+    pub pass: Conv,
+}
+
+pub(in crate::net) struct ValueHead {
+    pub first: Conv,
+    pub norm: Norm,
+    pub hidden: Dense,
+    pub outcome: Dense,
+    pub score: Dense,
+    pub ownership: Conv,
+}
+
+pub(in crate::net) struct Model {
+    pub name: String,
+    pub version: u32,
+    pub weights: usize,
+    pub multipliers: Multipliers,
+    /// Whether the area planes always assume that suicide is legal.
+    pub area_allows_suicide: bool,
+    pub stem: Conv,
+    pub globals: Conv,
+    pub blocks: Vec<Block>,
+    pub tip: Norm,
+    pub policy: PolicyHead,
+    pub value: ValueHead,
+}
+
+impl Model {
+    pub fn read(source: impl Read) -> Result<Self> {
+        let mut tokens = Tokens::new(source)?;
+        let name = tokens.name().map_err(|_| NetworkError::NotANetwork)?;
+        let version = match tokens.number().map_err(|_| NetworkError::NotANetwork)? {
+            version @ 8..=16 => version,
+            old @ ..8 => return unsupported(format!("version {old} is too old; versions 8 to 16 are supported")),
+            new => return unsupported(format!("version {new} is too new; versions 8 to 16 are supported")),
+        };
+        Reader { tokens, version, blocks_read: 0 }.model(name)
+    }
+}
+
+struct Reader<'a> {
+    tokens: Tokens<'a>,
+    version: u32,
+    blocks_read: usize,
+}
+
+impl Reader<'_> {
+    fn model(mut self, name: String) -> Result<Model> {
+        self.tokens.require("the number of spatial inputs", PLANES as i64)?;
+        self.tokens.require("the number of global inputs", GLOBALS as i64)?;
+        let multipliers = self.multipliers()?;
+        let mut area_allows_suicide = false;
+        if self.version >= 15 {
+            if self.tokens.number::<i64>()? != 0 {
+                return unsupported("it is a human-style network, which needs player metadata; use a normal one");
+            }
+            area_allows_suicide = self.tokens.flag()?;
+            self.reserved(6)?;
+        }
+
+        self.tokens.name()?;
+        let (count, width) = (self.tokens.size()?, self.tokens.size()?);
+        for _summary_width in 0..4 {
+            self.tokens.number::<i64>()?;
+        }
+        if self.version >= 15 {
+            match self.tokens.number::<i64>()? {
+                0 => self.reserved(5)?,
+                1 => return unsupported(TRANSFORMER),
+                other => return unsupported(format!("the final norm kind is {other}")),
+            }
+        }
+        let stem = self.conv_to(PLANES, width)?;
+        let globals = self.matrix_to(GLOBALS, width)?;
+        let blocks = self.blocks(count, width, 0)?;
+        let tip = self.norm(width)?;
+        let (policy, value) = (self.policy_head(width)?, self.value_head(width)?);
+        let (version, weights) = (self.version, self.tokens.end()?);
+        Ok(Model {
+            name,
+            version,
+            weights,
+            multipliers,
+            area_allows_suicide,
+            stem,
+            globals,
+            blocks,
+            tip,
+            policy,
+            value,
+        })
+    }
+
+    fn multipliers(&mut self) -> Result<Multipliers> {
+        let mut values = [20.0, 20.0, 20.0, 20.0, 40.0, 0.25, 30.0];
+        if self.version >= 13 {
+            for value in &mut values {
+                *value = self.tokens.positive()?;
+            }
+        }
+        let [_, mean, stdev, lead, time, value_error, score_error] = values;
+        Ok(Multipliers { mean, stdev, lead, time, value_error, score_error })
+    }
+
+    fn reserved(&mut self, count: usize) -> Result<()> {
+        (0..count).try_for_each(|_| self.tokens.require("a reserved option", 0))
+    }
+
+    fn norm(&mut self, channels: usize) -> Result<Norm> {
+        self.tokens.norm(channels, self.version)
+    }
+
+    fn conv_to(&mut self, inputs: usize, outputs: usize) -> Result<Conv> {
+        let conv = self.tokens.conv(inputs)?;
+        self.tokens.agree(conv.outputs, outputs).map(|()| conv)
+    }
+
+    fn matrix_to(&mut self, inputs: usize, outputs: usize) -> Result<Conv> {
+        let matrix = self.tokens.matrix(inputs)?;
+        self.tokens.agree(matrix.outputs, outputs).map(|()| matrix)
+    }
+
+    fn dense_to(&mut self, inputs: usize, outputs: usize) -> Result<Dense> {
+        let dense = self.tokens.dense(inputs, None)?;
+        self.tokens.agree(dense.matrix.outputs, outputs).map(|()| dense)
+    }
+
+    fn blocks(&mut self, count: usize, width: usize, depth: usize) -> Result<Vec<Block>> {
+        self.blocks_read += count;
+        if depth > MAX_NESTING || self.blocks_read > MAX_BLOCKS {
+            return unsupported(format!(
+                "more than {MAX_BLOCKS} blocks, or blocks nested more than {MAX_NESTING} deep"
+            ));
+        }
+        (0..count).map(|_| self.block(width, depth)).collect()
+    }
+
+    fn block(&mut self, width: usize, depth: usize) -> Result<Block> {
+        let kind = self.tokens.word()?;
+        self.tokens.name()?;
+        match kind.as_str() {
+            "ordinary_block" => {
+                let (entry, first) = (self.norm(width)?, self.tokens.conv(width)?);
+                let (middle, last) = (self.norm(first.outputs)?, self.conv_to(first.outputs, width)?);
+                Ok(Block::Ordinary { entry, first, middle, last })
+            }
+            "gpool_block" => {
+                let (entry, first) = (self.norm(width)?, self.pooled_conv(width)?);
+                Ok(Block::Pooling { entry, last: self.conv_to(first.bias.outputs, width)?, first })
+            }
+            "nested_bottleneck_block" => {
+                let (count, entry, down) = (self.tokens.size()?, self.norm(width)?, self.tokens.conv(width)?);
+                let inner = self.blocks(count, down.outputs, depth + 1)?;
+                let (exit, last) = (self.norm(down.outputs)?, self.conv_to(down.outputs, width)?);
+                Ok(Block::Nested { entry, down, inner, exit, last })
+            }
+            "transformer_attention_block" | "transformer_ffn_block" => unsupported(TRANSFORMER),
+            other => unsupported(format!("the block kind is {other:.40?}")),
+        }
+    }
+
+    fn pooled_conv(&mut self, inputs: usize) -> Result<PooledConv> {
+        let (regular, pooled) = (self.tokens.conv(inputs)?, self.tokens.conv(inputs)?);
+        let pool_norm = self.norm(pooled.outputs)?;
+        let bias = self.matrix_to(3 * pooled.outputs, regular.outputs)?;
+        Ok(PooledConv { conv: regular.beside(&pooled)?, pool_norm, bias, norm: self.norm(regular.outputs)? })
+    }
+
+    fn policy_head(&mut self, width: usize) -> Result<PolicyHead> {
+        let channels = match self.version {
+            ..12 => 1,
+            12..16 => 2,
+            _ => 4,
+        };
+        self.tokens.name()?;
+        let first = self.pooled_conv(width)?;
+        let points = self.conv_to(first.bias.outputs, channels)?;
+        let pooled = first.bias.inputs;
+        let pass_hidden = (self.version >= 15).then(|| self.tokens.dense(pooled, Some(self.version))).transpose()?;
+        let pass = self.matrix_to(pass_hidden.as_ref().map_or(pooled, |hidden| hidden.matrix.outputs), channels)?;
+        Ok(PolicyHead { first, points, pass_hidden, pass })
+    }
+
+    fn value_head(&mut self, width: usize) -> Result<ValueHead> {
+        self.tokens.name()?;
+        let first = self.tokens.conv(width)?;
+        let norm = self.norm(first.outputs)?;
+        let hidden = self.tokens.dense(3 * first.outputs, Some(self.version))?;
+        let outcome = self.dense_to(hidden.matrix.outputs, 3)?;
+        let score = self.dense_to(hidden.matrix.outputs, if self.version == 8 { 4 } else { 6 })?;
+        let ownership = self.conv_to(first.outputs, 1)?;
+        Ok(ValueHead { first, norm, hidden, outcome, score, ownership })
+    }
+}

@@ -1,0 +1,33 @@
+//! NEON.
+
+use std::arch::aarch64::*;
+
+use super::Job;
+use super::lanes::{Lanes, intrinsics};
+
+#[target_feature(enable = "neon")]
+pub(super) unsafe fn run_neon(job: impl Job) {
+    // SAFETY: the caller has detected the feature.
+    unsafe { job.run::<float32x4_t>() }
+}
+
+impl Lanes for float32x4_t {
+    const WIDTH: usize = 4;
+    const ROWS: usize = 5;
+    const VECTORS: usize = 4;
+
+    intrinsics! {
+        fn splat(value: f32) -> Self = vdupq_n_f32(value);
+        fn load(from: *const f32) -> Self = vld1q_f32(from);
+        fn store(self, to: *mut f32) = vst1q_f32(to, self);
+        fn add(self, other: Self) -> Self = vaddq_f32(self, other);
+        fn sub(self, other: Self) -> Self = vsubq_f32(self, other);
+        fn mul(self, other: Self) -> Self = vmulq_f32(self, other);
+        fn div(self, other: Self) -> Self = vdivq_f32(self, other);
+        // Compare and select, because NEON's own maximum treats NaN and zeros differently from x86.
+        fn max(self, other: Self) -> Self = vbslq_f32(vcgtq_f32(self, other), self, other);
+        fn min(self, other: Self) -> Self = vbslq_f32(vcltq_f32(self, other), self, other);
+        fn mul_add(self, factor: Self, addend: Self) -> Self = vfmaq_f32(addend, self, factor);
+        fn low_bits_as_exponent(self) -> Self = vreinterpretq_f32_u32(vshlq_n_u32::<23>(vreinterpretq_u32_f32(self)));
+    }
+}

@@ -1,0 +1,108 @@
+//! The vector layer, and its implementation in plain Rust.
+
+use std::array;
+
+/// A vector of floats. Every operation rounds exactly as IEEE 754 says, lane by lane.
+///
+/// # Safety
+/// Every method needs the CPU to have the type's instructions. `load` and `store` need `WIDTH` valid floats.
+pub(in crate::net) trait Lanes: Copy {
+    const WIDTH: usize;
+    /// The block of a matrix product that fits the registers: this many rows by `VECTORS` vectors.
+    const ROWS: usize;
+    const VECTORS: usize;
+
+    unsafe fn splat(value: f32) -> Self;
+    unsafe fn load(from: *const f32) -> Self;
+    unsafe fn store(self, to: *mut f32);
+    unsafe fn add(self, other: Self) -> Self;
+    unsafe fn sub(self, other: Self) -> Self;
+    unsafe fn mul(self, other: Self) -> Self;
+    unsafe fn div(self, other: Self) -> Self;
+    /// `self * factor + addend`, rounded once.
+    unsafe fn mul_add(self, factor: Self, addend: Self) -> Self;
+    /// `self` if it is greater, else `other`: so also for NaN and for zeros of either sign.
+    unsafe fn max(self, other: Self) -> Self;
+    /// `self` if it is less, else `other`.
+    unsafe fn min(self, other: Self) -> Self;
+    /// Shifts each lane's low bits into its exponent.
+    unsafe fn low_bits_as_exponent(self) -> Self;
+
+    /// A hint; the address need not be valid.
+    #[inline(always)]
+    unsafe fn prefetch(_address: *const u8) {}
+}
+
+/// Any vector width and blocking, on any CPU.
+#[derive(Clone, Copy)]
+pub(super) struct Emulated<const WIDTH: usize, const ROWS: usize, const VECTORS: usize>([f32; WIDTH]);
+
+pub(super) type Portable = Emulated<4, 2, 4>;
+
+macro_rules! lane_by_lane {
+    ($($name:ident($a:ident, $b:ident) $result:expr;)*) => {$(
+        #[inline(always)]
+        unsafe fn $name(self, other: Self) -> Self {
+            Self(array::from_fn(|lane| {
+                let ($a, $b) = (self.0[lane], other.0[lane]);
+                $result
+            }))
+        }
+    )*};
+}
+
+impl<const WIDTH: usize, const ROWS: usize, const VECTORS: usize> Lanes for Emulated<WIDTH, ROWS, VECTORS> {
+    const WIDTH: usize = WIDTH;
+    const ROWS: usize = ROWS;
+    const VECTORS: usize = VECTORS;
+
+    #[inline(always)]
+    unsafe fn splat(value: f32) -> Self {
+        Self([value; WIDTH])
+    }
+
+    #[inline(always)]
+    unsafe fn load(from: *const f32) -> Self {
+        // SAFETY: the caller vouches for `WIDTH` floats, and an array is aligned as its elements are.
+        Self(unsafe { from.cast::<[f32; WIDTH]>().read() })
+    }
+
+    #[inline(always)]
+    unsafe fn store(self, to: *mut f32) {
+        // SAFETY: as for `load`.
+        unsafe { to.cast::<[f32; WIDTH]>().write(self.0) }
+    }
+
+    lane_by_lane! {
+        add(a, b) a + b;
+        sub(a, b) a - b;
+        mul(a, b) a * b;
+        div(a, b) a / b;
+        max(a, b) if a > b { a } else { b };
+        min(a, b) if a < b { a } else { b };
+    }
+
+    #[inline(always)]
+    unsafe fn mul_add(self, factor: Self, addend: Self) -> Self {
+        Self(array::from_fn(|lane| self.0[lane].mul_add(factor.0[lane], addend.0[lane])))
+    }
+
+    #[inline(always)]
+    unsafe fn low_bits_as_exponent(self) -> Self {
+        Self(self.0.map(|lane| f32::from_bits(lane.to_bits() << 23)))
+    }
+}
+
+/// Defines methods of [`Lanes`] as one expression of intrinsics each.
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+macro_rules! intrinsics {
+    ($(fn $name:ident($($parameters:tt)*) $(-> $result:ty)? = $body:expr;)*) => {$(
+        #[inline(always)]
+        unsafe fn $name($($parameters)*) $(-> $result)? {
+            // SAFETY: the contract of `Lanes`.
+            unsafe { $body }
+        }
+    )*};
+}
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+pub(super) use intrinsics;

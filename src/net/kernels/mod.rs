@@ -1,0 +1,136 @@
+//! The arithmetic of the forward pass, written once over a vector type that each instruction set supplies.
+//!
+//! A lane is always one output channel, and every sum runs in one fixed order with fused multiply-add, so neither the
+//! vector width nor the register blocking changes a bit of the result. Each job checks its slices' lengths before it
+//! uses raw pointers; nothing outside this module can cause undefined behaviour.
+#![allow(unsafe_code)]
+
+#[cfg(target_arch = "aarch64")]
+mod arm;
+mod buffer;
+mod lanes;
+mod matmul;
+mod peak;
+mod pointwise;
+#[cfg(test)]
+mod tests;
+mod winograd;
+#[cfg(target_arch = "x86_64")]
+mod x86;
+
+use std::fmt;
+use std::str::FromStr;
+
+pub(super) use buffer::Buffer;
+use lanes::{Lanes, Portable};
+pub(super) use matmul::{Matmul, Packed};
+pub(super) use pointwise::{Activation, Epilogue, Finish, Norm, Pool, Residual, SumRows};
+pub(super) use winograd::{Tile, Winograd, WinogradWeights};
+
+/// Channels are stored in groups as wide as the widest vector.
+pub(super) const GROUP: usize = 16;
+
+pub(super) const fn padded(channels: usize) -> usize {
+    channels.next_multiple_of(GROUP)
+}
+
+/// A piece of work that can run on any vector type.
+pub(super) trait Job {
+    /// # Safety
+    /// The CPU must have the instructions of `V`.
+    unsafe fn run<V: Lanes>(self);
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum InstructionSet {
+    Avx512,
+    Avx2,
+    Neon,
+    Portable,
+}
+
+const NAMES: [(InstructionSet, &str); 4] = [
+    (InstructionSet::Avx512, "avx512"),
+    (InstructionSet::Avx2, "avx2"),
+    (InstructionSet::Neon, "neon"),
+    (InstructionSet::Portable, "portable"),
+];
+
+impl InstructionSet {
+    fn is_available(self) -> bool {
+        match self {
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512 => is_x86_feature_detected!("avx512f"),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2 => is_x86_feature_detected!("avx2") && is_x86_feature_detected!("fma"),
+            #[cfg(target_arch = "aarch64")]
+            Self::Neon => std::arch::is_aarch64_feature_detected!("neon"),
+            other => other == Self::Portable,
+        }
+    }
+}
+
+/// Why a kernel cannot be used.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum KernelError {
+    /// No kernel has this name.
+    #[error("{0:?} is not a kernel: use auto, avx512, avx2, neon or portable")]
+    Unknown(String),
+    /// The CPU lacks the kernel's instructions.
+    #[error("this CPU cannot run the {0} kernel")]
+    Unavailable(String),
+}
+
+/// An instruction set that this CPU has. All kernels compute the same bits; the default is the fastest.
+///
+/// Parsed from `auto`, `avx512`, `avx2`, `neon` or `portable`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Kernel(InstructionSet);
+
+impl Kernel {
+    /// The kernels that this CPU can run, fastest first.
+    pub fn available() -> impl Iterator<Item = Self> {
+        NAMES.into_iter().map(|(set, _)| set).filter(|set| set.is_available()).map(Self)
+    }
+
+    pub(super) fn run(self, job: impl Job) {
+        // SAFETY: a `Kernel` is only made for an instruction set that was detected.
+        unsafe {
+            match self.0 {
+                #[cfg(target_arch = "x86_64")]
+                InstructionSet::Avx512 => x86::run_avx512(job),
+                #[cfg(target_arch = "x86_64")]
+                InstructionSet::Avx2 => x86::run_avx2(job),
+                #[cfg(target_arch = "aarch64")]
+                InstructionSet::Neon => arm::run_neon(job),
+                _ => job.run::<Portable>(),
+            }
+        }
+    }
+}
+
+impl Default for Kernel {
+    fn default() -> Self {
+        Self::available().next().unwrap_or(Self(InstructionSet::Portable))
+    }
+}
+
+impl FromStr for Kernel {
+    type Err = KernelError;
+
+    fn from_str(text: &str) -> Result<Self, KernelError> {
+        match NAMES.into_iter().find(|&(_, name)| name == text) {
+            Some((set, _)) if set.is_available() => Ok(Self(set)),
+            Some(_) => Err(KernelError::Unavailable(text.to_owned())),
+            None if text == "auto" => Ok(Self::default()),
+            None => Err(KernelError::Unknown(text.to_owned())),
+        }
+    }
+}
+
+impl fmt::Display for Kernel {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(NAMES[self.0 as usize].1)
+    }
+}

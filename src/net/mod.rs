@@ -1,0 +1,21 @@
+//! Networks in KataGo's format, and the engine that runs them.
+
+mod evaluator;
+mod features;
+mod file;
+mod forward;
+mod kernels;
+mod network;
+mod output;
+mod plan;
+mod position;
+mod stem;
+
+pub use file::NetworkError;
+pub use kernels::{Kernel, KernelError};
+pub use network::Network;
+
+pub(crate) use evaluator::{Evaluator, Query};
+pub(crate) use features::{Encoder, Viewing};
+pub(crate) use output::{Errors, Output, Values};
+pub(crate) use position::Position;

@@ -1,0 +1,103 @@
+//! The end of a game in SGF: `RE`, `TB` and `TW`, and three private properties for what those cannot say.
+
+use super::point::{read_points, write_points};
+use super::{Node, NodeId, Record};
+use crate::board::{ByColor, Color, PointSet};
+use crate::game::{Game, Marks, Phase};
+use crate::score::{FinalPosition, Points};
+
+/// On the pass after which the marks were disputed.
+pub(super) const DISPUTE: &str = "DISPUTED";
+const DEAD: &str = "DEAD";
+const SEKI: &str = "SEKI";
+const TERRITORY: ByColor<&str> = ByColor { black: "TB", white: "TW" };
+
+/// What `RE` says.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Recorded {
+    /// Black's lead.
+    Score(Points),
+    Resignation {
+        winner: Color,
+    },
+    Time {
+        winner: Color,
+    },
+    Void,
+}
+
+impl Record {
+    pub(crate) fn recorded_result(&self) -> Option<Recorded> {
+        let text = self.info("RE")?.to_lowercase().replace(',', ".");
+        let Some((winner, how)) = text.split_once('+') else {
+            return match text.as_str() {
+                "0" | "draw" | "jigo" => Some(Recorded::Score(Points::ZERO)),
+                "void" => Some(Recorded::Void),
+                _ => None,
+            };
+        };
+        let winner = winner.trim().parse().ok()?;
+        match how.trim() {
+            "r" | "resign" | "resignation" => Some(Recorded::Resignation { winner }),
+            "t" | "time" => Some(Recorded::Time { winner }),
+            margin => margin
+                .parse()
+                .ok()
+                .map(|margin: Points| Recorded::Score(if winner == Color::Black { margin } else { -margin })),
+        }
+    }
+}
+
+pub(super) fn write(record: &mut Record, last: NodeId, game: &Game) {
+    let Some(result) = game.result() else { return };
+    record.node_mut(record.root()).add("RE", &result.short_form());
+    let Some(marks) = game.agreed_marks() else { return };
+    let (node, counted) = (record.node_mut(last), game.counted_points(marks));
+    for (name, points) in
+        [(TERRITORY.black, counted.black), (TERRITORY.white, counted.white), (DEAD, marks.dead), (SEKI, marks.seki)]
+    {
+        write_points(node, name, points, game.settings().size);
+        if points.is_empty() {
+            node.add(name, "");
+        }
+    }
+}
+
+pub(super) fn read_dispute(game: &mut Game, node: &Node) {
+    if let (true, Phase::Marking(proposer)) = (node.has(DISPUTE), game.phase()) {
+        _ = game.done(proposer).and_then(|()| game.dispute(proposer.opponent()));
+    }
+}
+
+/// Ends the game as the record does. If the rules refuse that ending, the moves still stand and the game stays open.
+pub(super) fn read(record: &Record, game: &mut Game) {
+    _ = match (record.recorded_result(), game.phase()) {
+        (Some(Recorded::Resignation { winner }), _) => game.resign(winner.opponent()),
+        (Some(Recorded::Time { winner }), _) => game.time_out(winner.opponent()),
+        (Some(Recorded::Void), _) => game.abandon(),
+        (Some(Recorded::Score(_)), Phase::Marking(proposer)) => {
+            let marks = record.main_line().last().and_then(|last| marks(record.node(last), game));
+            marks.map_or(Ok(()), |marks| game.propose(proposer, marks).and_then(|()| game.accept(proposer.opponent())))
+        }
+        _ => Ok(()),
+    };
+}
+
+fn marks(node: &Node, game: &Game) -> Option<Marks> {
+    let board = game.board();
+    let points = |name| read_points(node, name, board.size()).ok();
+    let whole_chains = |marks: PointSet| marks.into_iter().map(|vertex| board.chain_set(vertex)).collect::<PointSet>();
+    if node.has(DEAD) {
+        let (dead, seki) = (whole_chains(points(DEAD)?), points(SEKI)?);
+        return Some(Marks { dead, seki: (seki | whole_chains(seki)) - dead });
+    }
+    let territory = ByColor { black: points(TERRITORY.black)?, white: points(TERRITORY.white)? };
+    let marked = territory.black | territory.white;
+    let dead = whole_chains(
+        Color::BOTH.into_iter().map(|color| territory[color] & board.stone_set(color.opponent())).collect(),
+    );
+    // An enclosed region that would count, but has no marks, was taken for an eye in seki.
+    let would_count = FinalPosition::with_dead(board, dead).territory_sets(PointSet::EMPTY);
+    let unmarked = (would_count.black | would_count.white).components().filter(|region| !region.meets(marked));
+    (!marked.is_empty()).then(|| Marks { dead, seki: unmarked.filter_map(|region| (region - dead).first()).collect() })
+}

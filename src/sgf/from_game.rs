@@ -1,0 +1,55 @@
+//! A game as a record.
+
+use super::point::{write_move, write_points};
+use super::{Node, NodeId, Record, ending};
+use crate::game::{Event, Game, Rules};
+
+impl Record {
+    /// A record of the game with its result (`RE`) and agreed marks (`TB`, `TW`), which reads back the same.
+    pub fn from_game(game: &Game) -> Self {
+        let (settings, root) = (game.settings(), NodeId(0));
+        let size = settings.size;
+        let mut record = Self { nodes: vec![Node::default()], roots: vec![root] };
+        let rules = match settings.rules {
+            Rules::Japanese => "Japanese",
+            Rules::Chinese => "Chinese",
+            Rules::Aga => "AGA",
+            Rules::NewZealand => "NZ",
+            Rules::TrompTaylor => "Tromp-Taylor",
+        };
+        // With a decimal point, no reader takes a large komi for hundredths.
+        let komi = format!("{:.1}", f64::from(settings.komi));
+        let program = concat!("go-gtp:", env!("CARGO_PKG_VERSION"));
+        for (name, value) in
+            [("FF", "4"), ("GM", "1"), ("AP", program), ("SZ", &size.to_string()), ("KM", &komi), ("RU", rules)]
+        {
+            record.node_mut(root).add(name, value);
+        }
+        if game.handicap() > 0 {
+            record.node_mut(root).add("HA", &game.handicap().to_string());
+        }
+
+        let mut last = root;
+        for (index, event) in game.events().iter().enumerate() {
+            let is_setup = matches!(event, Event::Handicap { .. } | Event::Setup { .. });
+            if matches!(event, Event::Play { .. }) || (is_setup && index > 0) {
+                last = record.add_child(last);
+            }
+            let node = record.node_mut(last);
+            match event {
+                Event::Play { color, at } => node.add(color.letter(), &write_move(*at, size)),
+                Event::Handicap { stones } => write_points(node, "AB", stones.iter().copied(), size),
+                Event::Setup { black, white, empty, turn } => {
+                    for (name, points) in [("AB", black), ("AW", white), ("AE", empty)] {
+                        write_points(node, name, points.iter().copied(), size);
+                    }
+                    node.add("PL", turn.letter());
+                }
+                Event::Dispute { .. } => node.add(ending::DISPUTE, ""),
+                _ => {}
+            }
+        }
+        ending::write(&mut record, last, game);
+        record
+    }
+}

@@ -1,0 +1,89 @@
+//! SGF files: read as servers and editors really save them, and written as FF\[4\] in UTF-8.
+//!
+//! ```
+//! use go_gtp::game::Settings;
+//! use go_gtp::sgf::Record;
+//!
+//! let record = Record::parse(b"(;SZ[9]KM[7]PB[Ann];B[ee](;W[cc])(;W[gg]))")?;
+//! assert_eq!(record.node(record.root()).text("PB").as_deref(), Some("Ann"));
+//! let game = record.to_game(Settings::default())?;
+//! assert_eq!(game.moves().count(), 2);
+//! assert!(Record::from_game(&game).to_string().contains(";B[ee];W[cc]"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod decode;
+mod ending;
+mod from_game;
+mod header;
+mod parse;
+mod point;
+mod to_game;
+mod tree;
+mod write;
+
+pub use tree::{Node, NodeId, Record};
+
+pub(crate) use ending::Recorded;
+pub(crate) use point::write_move;
+pub(crate) use write::write_whole;
+
+use crate::game::GameError;
+
+/// The largest file that is read.
+const MAX_BYTES: usize = 32 << 20;
+/// The most nodes in a file, which also bounds how deep they nest.
+const MAX_NODES: usize = 1_000_000;
+
+/// Why a file cannot be read, or its main line replayed.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum SgfError {
+    /// The file cannot be read at all.
+    #[error(transparent)]
+    Io(#[from] std::io::Error),
+    /// The file is over the size limit.
+    #[error("the file is larger than {} MB", MAX_BYTES >> 20)]
+    TooLarge,
+    /// The file has too many nodes, or nests them too deep.
+    #[error("the file has more than {MAX_NODES} nodes or levels of nesting")]
+    TooManyNodes,
+    /// Nothing in the file looks like SGF.
+    #[error("no game in the file")]
+    NoGame,
+    /// The file is cut off inside a value of the named property.
+    #[error("the file ends inside a value of {0}")]
+    Truncated(String),
+    /// `GM` names another game.
+    #[error("GM[{0}] is not a game of Go")]
+    NotGo(String),
+    /// `SZ` is a rectangle.
+    #[error("the board is not square: SZ[{0}]")]
+    NotSquare(String),
+    /// `SZ` is not from 2 to 25.
+    #[error("SZ[{0}] is not a board size from 2 to 25")]
+    Size(String),
+    /// A move or a set-up stone names no point of the board.
+    #[error("move {number}, {property}: the point is off the board")]
+    OffBoard {
+        /// The number of the move, or of the next one for a set-up stone.
+        number: usize,
+        /// The property as written.
+        property: String,
+    },
+    /// The rules refuse a move.
+    #[error("move {number}, {property}: {cause}")]
+    Illegal {
+        /// The number of the move, from 1.
+        number: usize,
+        /// The property as written.
+        property: String,
+        /// The refusal.
+        cause: GameError,
+    },
+}
+
+/// A value made short and harmless enough for a one-line message.
+fn excerpt(value: &str) -> String {
+    value.chars().take(20).flat_map(char::escape_debug).collect()
+}

@@ -1,0 +1,46 @@
+//! What the tests against outside programs, and the match tool, share.
+#![allow(dead_code, reason = "each target uses its own part")]
+
+pub mod contest;
+pub mod player;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::Context;
+use libtest_mimic::{Arguments, Trial};
+
+pub type Check = fn() -> anyhow::Result<()>;
+
+/// Runs the checks if the environment variable `switch` is set, and otherwise reports them as ignored.
+pub fn run_if_set(switch: &str, checks: &[(&str, Check)]) -> ExitCode {
+    let is_off = std::env::var_os(switch).is_none_or(|value| value.is_empty());
+    let trial = |&(name, check): &(&str, Check)| {
+        Trial::test(name, move || check().map_err(|error| format!("{error:#}").into())).with_ignored_flag(is_off)
+    };
+    libtest_mimic::run(&Arguments::from_args(), checks.iter().map(trial).collect()).exit_code()
+}
+
+/// The path that `variable` gives, or for `1` and when it is unset, the program of that name.
+pub fn program(variable: &str, name: &str) -> anyhow::Result<String> {
+    let found = match std::env::var(variable) {
+        Ok(path) if !matches!(path.as_str(), "" | "1") => Some(PathBuf::from(path)).filter(|path| path.is_file()),
+        // Debian keeps GNU Go in a folder that is not on root's path.
+        _ => std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default())
+            .chain([PathBuf::from("/usr/games")])
+            .map(|folder| folder.join(name))
+            .find(|path| path.is_file()),
+    };
+    found
+        .map(|path| path.display().to_string())
+        .with_context(|| format!("{name} is not installed where {variable} says"))
+}
+
+pub fn gnugo(flags: &str) -> anyhow::Result<String> {
+    Ok(format!("{} --mode gtp --japanese-rules {flags}", shlex::try_quote(&program("GO_GNUGO", "gnugo")?)?))
+}
+
+/// The command line of the binary under test.
+pub fn go_gtp(binary: &str, flags: &str) -> anyhow::Result<String> {
+    Ok(format!("{} {flags}", shlex::try_quote(binary)?))
+}

@@ -5,6 +5,7 @@ import functools
 import math
 import subprocess
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +21,9 @@ def library() -> ctypes.CDLL:
     with tempfile.TemporaryDirectory() as folder:
         built = f"{folder}/winograd.so"
         flags = ["-O3", "-march=native", "-fno-signed-zeros", "-ffinite-math-only", "-fno-trapping-math"]
-        subprocess.run(["cc", *flags, "-shared", "-fPIC", Path(__file__).with_name("winograd.c"), "-o", built], check=True)
+        subprocess.run(
+            ["cc", *flags, "-shared", "-fPIC", Path(__file__).with_name("winograd.c"), "-o", built], check=True
+        )
         return ctypes.CDLL(built)
 
 
@@ -67,5 +70,5 @@ def convolve(x: Tensor, bias: Tensor, weights: Tensor, residual: Tensor | None =
         return plain(x, bias, weights, residual)
     tiled = (filter_transform() @ weights.reshape(9, -1)).view(49, *weights.shape[2:])
     residual = None if residual is None else residual.contiguous()
-    y: Tensor = Winograd.apply(x.contiguous(), bias.expand(len(x), -1).contiguous(), tiled, residual)
-    return y
+    apply: Callable[..., Tensor] = Winograd.apply
+    return apply(x.contiguous(), bias.expand(len(x), -1).contiguous(), tiled, residual)

@@ -59,7 +59,7 @@ class Block(nn.Module):
         x = convolve(trunk, self.entry, self.first)
         bias: Tensor = self.middle
         if self.pooled:
-            x, to_pool = x.split([len(self.middle), self.pooled], 3)
+            x, to_pool = torch.split(x, [len(self.middle), self.pooled], 3)
             bias = bias + pool((to_pool + self.pool_bias).relu()) @ self.pool_weights
         return convolve(x, bias, self.last, trunk)
 

@@ -76,7 +76,9 @@ def write(net: Network, samples: int, path: Path) -> None:
     partial = path.with_suffix(".partial")
     with partial.open("wb") as file:
         for item in layout(net, f"go-gtp-b{len(net.blocks)}c{net.width}-s{samples}"):
-            file.write(item.encode() if isinstance(item, str) else MARKER + item.numpy(force=True).astype("<f4").tobytes())
+            file.write(
+                item.encode() if isinstance(item, str) else MARKER + item.numpy(force=True).astype("<f4").tobytes()
+            )
             file.write(b"\n")
     partial.replace(path)
 

@@ -105,7 +105,8 @@ def main() -> None:
         if progress >= 1 or time.monotonic() - reported > args.report:
             network_file.write(average, samples, args.output)
             written = network_file.read(args.output)[0].to(device)
-            print(f"{time.process_time() / 60:.1f} CPU-minutes, {samples} samples, {len(labels)} labels, loss {recent:.3f}")
+            minutes = time.process_time() / 60
+            print(f"{minutes:.1f} CPU-minutes, {samples} samples, {len(labels)} labels, loss {recent:.3f}")
             print(*(f"  {validate(written, labels, side)}" for side in (9, 19)), sep="\n", flush=True)
             reported = time.monotonic()
 

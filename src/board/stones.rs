@@ -335,3 +335,24 @@ impl Board {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use rand::SeedableRng;
+    use rand::seq::IteratorRandom;
+
+    use super::*;
+
+    #[test]
+    fn the_hash_is_foreseen_and_depends_only_on_the_stones() {
+        let (mut board, mut rng) = (Board::new(Size::new(5).unwrap()), rand_chacha::ChaCha8Rng::seed_from_u64(1));
+        for color in Color::BOTH.into_iter().cycle().take(5000) {
+            let legal = board.points().filter(|vertex| board.check(color, vertex, Suicide::Allowed).is_ok());
+            let Some(vertex) = legal.into_iter().choose(&mut rng) else { continue };
+            let (before, foreseen) = (board.hash(), board.hash_after(color, vertex));
+            board.place(color, vertex);
+            assert_ne!(board.hash(), before);
+            assert_eq!([board.hash(), board.with_stones(board.stone_sets()).unwrap().hash()], [foreseen; 2]);
+        }
+    }
+}

@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::judge::Care;
 use super::thinking::Budget;
 use super::{Bot, Judgement};
-use crate::board::{Move, PointSet};
+use crate::board::{Color, Move, PointSet, Vertex};
 use crate::net::Position;
 use crate::score::FinalPosition;
 use crate::search::{Candidate, Evaluation, Restriction, Search, Terms};
@@ -16,6 +16,8 @@ const CLEAR_GAIN: f32 = 1.5;
 const SLIGHT_GAIN: f32 = 0.3;
 /// A neutral point is left open if filling it loses this much, as in a seki.
 const CLEAR_LOSS: f32 = 3.0;
+/// The network's lead is off by about this share of itself.
+const NOISE: f32 = 0.1;
 const SIDE_SEARCH_VISITS: u32 = 16;
 /// With less time than this for a move, the stones are judged at a glance.
 const TIME_TO_JUDGE: Duration = Duration::from_millis(150);
@@ -25,6 +27,35 @@ pub(super) fn nears_end(position: &Position, glance: &Evaluation) -> bool {
     let size = position.size();
     let open_points = position.board().empty_points().filter(|vertex| glance.owner(size, vertex).abs() < 0.8).len();
     position.pass_would_end() || glance.prior(Move::Pass) > 0.01 || open_points < size.side() / 3
+}
+
+/// The points that the count would give to nobody, and on which the mover can safely play.
+struct OpenPoints {
+    /// Where a large area is still open to both colours.
+    borders: PointSet,
+    /// The rest, with the false eyes that need filling now.
+    dame: PointSet,
+}
+
+impl OpenPoints {
+    fn new(position: &Position, judgement: &Judgement, glance: &Evaluation) -> Self {
+        let (board, mover, marks) = (position.board(), position.mover(), judgement.marks());
+        let count = FinalPosition::with_dead(board, marks.dead);
+        let beside_living = |color: Color| (board.stone_set(color) - marks.dead).grown();
+        let unclaimed = (board.empty_points() | marks.dead) - count.enclosed(mover) - count.enclosed(mover.opponent());
+        let wide: PointSet = unclaimed.components().filter(|region| region.len() > 3).collect();
+        let is_safe = |vertex: Vertex| board.is_empty_at(vertex) && !board.is_self_atari(mover, vertex);
+        // An area that is all but one side's is closed at its gap, not filled.
+        let open = (unclaimed - marks.seki.grown()).filter(is_safe).filter(|vertex| {
+            let owner = glance.owner(board.size(), vertex);
+            owner.abs() < 0.8 || beside_living(if owner > 0.0 { mover.opponent() } else { mover }).contains(vertex)
+        });
+        let false_eyes = count.enclosed(mover) - count.territory_sets(PointSet::EMPTY)[mover];
+        let urgent = false_eyes
+            .filter(is_safe)
+            .filter(|vertex| board.adjacent_heads(mover, vertex).any(|chain| board.liberties(chain) == 1));
+        Self { borders: open & wide, dame: (open - wide) | urgent }
+    }
 }
 
 impl Bot {
@@ -46,15 +77,10 @@ impl Bot {
     }
 
     fn useful_move(&mut self, search: &Search, proposal: Move, judgement: &Judgement, visits: u32) -> Option<Move> {
-        let (board, mover) = (search.position().board(), search.position().mover());
-        let marks = judgement.marks();
-        let count = FinalPosition::with_dead(board, marks.dead);
-        let undecided = board.empty_points() - count.enclosed(mover) - count.enclosed(mover.opponent());
-        let unfilled = (count.enclosed(mover) - count.territory_sets(PointSet::EMPTY)[mover])
-            .filter(|vertex| board.adjacent_heads(mover, vertex).any(|chain| board.liberties(chain) == 1));
-        let shared = marks.seki.grown();
-        let neutral = ((undecided - shared) | unfilled)
-            .filter(|vertex| board.is_empty_at(vertex) && !board.is_self_atari(mover, vertex));
+        let glance = search.terms().glance(&mut self.oracle, search.position());
+        let OpenPoints { borders, dame } = OpenPoints::new(search.position(), judgement, &glance);
+        let neutral = borders | dame;
+        let noise = NOISE * search.summary().lead.abs();
         let contested = judgement.unsettled().grown().grown();
 
         let candidates = search.candidates();
@@ -62,9 +88,9 @@ impl Bot {
             let pass = candidates.iter().find(|other| other.choice == Move::Pass);
             let gain = pass.map_or(f32::MAX, |pass| candidate.lead - pass.lead);
             candidate.choice.vertex().is_some_and(|vertex| match () {
-                () if neutral.contains(vertex) => gain > -CLEAR_LOSS,
+                () if neutral.contains(vertex) => gain > -CLEAR_LOSS - noise,
                 () if contested.contains(vertex) || candidate.prior > 0.5 => gain > SLIGHT_GAIN,
-                () => gain > CLEAR_GAIN && candidate.visits > 1 && candidate.prior > 0.02,
+                () => gain > CLEAR_GAIN + noise && candidate.visits > 1 && candidate.prior > 0.02,
             })
         };
         let represents =
@@ -82,7 +108,9 @@ impl Bot {
                 .filter(|other| other.merit >= 0.2 * candidates[0].merit || candidates[0].choice == Move::Pass);
             serious.find(|other| worthwhile(&candidates, other)).map(|other| other.choice)
         };
-        best(candidates).or_else(|| best(self.search_among(search, neutral, true, visits)))
+        let found = best(candidates).or_else(|| best(self.search_among(search, neutral, true, visits)));
+        // The search expects the game to be played out, but an open border would be counted as it stands.
+        found.or_else(|| Some(self.search_among(search, borders, false, visits).first()?.choice))
     }
 
     /// A move towards taking the opponent's dead stones off the board.

@@ -109,12 +109,13 @@ fn count(bot: &mut Bot, path: &Path, defaults: Settings) -> Result<Counted, SgfE
     })
 }
 
-/// Whether a wide area belongs to nobody, or much still depends on who moves first.
+/// Whether a wide area belongs to nobody, or the life of many stones still depends on who moves first.
 fn is_unfinished(bot: &mut Bot, game: &Game) -> bool {
     let (judgement, size) = (bot.judge(game), game.settings().size);
     let position = FinalPosition::with_dead(game.board(), judgement.marks().dead);
     let unclaimed = game.board().empty_points() - position.enclosed(Color::Black) - position.enclosed(Color::White);
-    unclaimed.components().any(|region| region.len() > size.side()) || judgement.unsettled().len() > size.area() / 6
+    unclaimed.components().any(|region| region.len() > size.side())
+        || (judgement.unsettled() & game.board().occupied()).len() > size.area() / 8
 }
 
 impl Counted {

@@ -163,3 +163,51 @@ fn parity_wave(komi: f32, size: Size) -> f32 {
         phase => phase - 2.0,
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::board::join;
+    use crate::game::Rules;
+
+    fn encode(rules: Rules, moves: &str) -> Features {
+        let mut position = Position::new(Board::new(Size::new(9).unwrap()), Color::Black, rules, 6.5);
+        moves.split(' ').for_each(|choice| position.play(choice.parse().unwrap()));
+        Encoder::default().encode(&position, Viewing::default())
+    }
+
+    fn plane(features: &Features, plane: usize) -> String {
+        join(
+            features
+                .size
+                .vertices()
+                .zip(features.planes())
+                .filter(|(_, bits)| *bits >> plane & 1 == 1)
+                .map(|point| point.0),
+        )
+    }
+
+    #[test]
+    fn a_ladder_shows_on_the_boards_that_had_it() {
+        let features = encode(Rules::Japanese, "D5 E5 E6 G7 F4 B8");
+        assert_eq!([14, 15, 16, 17].map(|index| plane(&features, index)), ["E5", "E5", "", "F5"]);
+    }
+
+    #[test]
+    fn a_breaker_spoils_a_ladder() {
+        assert_eq!(plane(&encode(Rules::Japanese, "D5 E5 E6 G7 F4 B2"), 14), "");
+    }
+
+    #[test]
+    fn a_friendly_pass_hides_the_history() {
+        let features = encode(Rules::Chinese, "D5 E5 E6 G7 F4 B8 pass");
+        assert_eq!([10, 16, 17].map(|index| plane(&features, index)), ["", "E5", ""]);
+        assert_eq!((features.globals[0], features.globals[global::PASS_ENDS]), (0.0, 0.0));
+    }
+
+    #[test]
+    fn a_ko_is_marked_and_captured_stones_still_count_in_the_komi() {
+        let features = encode(Rules::Japanese, "E5 E4 D4 F5 F4 G4 E3 F3 C6 E4");
+        assert_eq!((plane(&features, plane::KO).as_str(), features.globals[global::KOMI]), ("F4", -6.5 / 20.0));
+    }
+}

@@ -4,11 +4,14 @@ use std::f32::consts::PI;
 
 use libm::{atanf, expf, powf};
 
+use super::Search;
 use super::tree::{BiasShare, NodeId, ROOT};
 use super::utility::Means;
-use super::{Search, knob};
 use crate::board::{Move, Vertex, mix};
 use crate::net::Position;
+
+/// The share of a bucket's mean error that is taken off each evaluation in it.
+const BIAS_TRUST: f32 = 0.45;
 
 impl Search {
     pub(super) fn recompute(&mut self, id: NodeId) {
@@ -25,12 +28,8 @@ impl Search {
         shares.clear();
         shares
             .extend(node.children.iter().map(|&child| (child, self.nodes[child].weight)).filter(|share| share.1 > 0.0));
-        if knob(3, 1.0) > 0.0 {
-            self.prune_noise(&mut shares);
-        }
-        if knob(4, 1.0) > 0.0 {
-            self.favour_the_better(&mut shares);
-        }
+        self.prune_noise(&mut shares);
+        self.favour_the_better(&mut shares);
         let (mut sums, mut weight, mut weight_square) = (Means::default(), 0.0, 0.0);
         for &(child, share) in &shares {
             let child = &self.nodes[child];
@@ -90,7 +89,7 @@ impl Search {
         *errors += weight * error - share.weighted_error;
         *weights += weight - share.weight;
         (share.weighted_error, share.weight) = (weight * error, weight);
-        if *weights > 0.001 { knob(5, 0.45) * *errors / *weights } else { 0.0 }
+        if *weights > 0.001 { BIAS_TRUST * *errors / *weights } else { 0.0 }
     }
 }
 

@@ -7,7 +7,7 @@ use super::backup::bias_share;
 use super::evaluation::KEPT_MOVES;
 use super::tree::{MAX_NODES, Node, NodeId, ROOT, subtree};
 use super::utility::Utility;
-use super::{Evaluation, Oracle, Restriction, knob};
+use super::{Evaluation, Oracle, Restriction};
 use crate::board::{Color, Move, mix};
 use crate::net::{Errors, Position, Query, Values, Viewing};
 
@@ -130,8 +130,7 @@ impl Search {
     /// Adds at least one visit and at most `most`.
     pub fn step(&mut self, oracle: &mut Oracle, most: u32) {
         // Playouts in one batch cannot learn from each other, so a batch stays a small part of the tree.
-        let batch =
-            (2 * (1 + self.visits() / knob(7, 24.0) as u32)).min(knob(8, MAX_BATCH as f32) as u32).min(most).max(1);
+        let batch = (2 * (1 + self.visits() / 24)).min(MAX_BATCH).min(most).max(1);
         let (mut paths, mut queries) = (Vec::new(), Vec::new());
         for _ in 0..batch {
             let mut path = Vec::with_capacity(16);

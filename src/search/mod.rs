@@ -18,10 +18,3 @@ pub(crate) use driver::{Search, Terms};
 pub(crate) use evaluation::{Evaluation, Oracle};
 pub(crate) use report::Candidate;
 pub(crate) use root::Restriction;
-
-pub(crate) fn knob(index: usize, default: f32) -> f32 {
-    static K: std::sync::LazyLock<Vec<Option<f32>>> = std::sync::LazyLock::new(|| {
-        (0..32).map(|i| std::env::var(format!("K{i}")).ok().map(|v| v.parse().unwrap())).collect()
-    });
-    K[index].unwrap_or(default)
-}

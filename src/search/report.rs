@@ -1,9 +1,9 @@
 //! What a search has found.
 
+use super::Search;
 use super::select::exploration;
 use super::tree::{Node, NodeId, ROOT};
 use super::utility::RANGE;
-use super::{Search, knob};
 use crate::board::Move;
 
 const MAX_VARIATION: usize = 20;
@@ -87,9 +87,8 @@ impl Search {
 
         let eligible =
             (0..candidates.len()).filter(|&index| candidates[index].merit >= MIN_SHARE_FOR_BOUND * reference.merit);
-        if let Some(safest) = eligible
-            .max_by(|&a, &b| candidates[a].utility_bound.total_cmp(&candidates[b].utility_bound))
-            .filter(|_| knob(9, 1.0) > 0.0)
+        if let Some(safest) =
+            eligible.max_by(|&a, &b| candidates[a].utility_bound.total_cmp(&candidates[b].utility_bound))
         {
             let outranks = |other: &Candidate| {
                 let gap = candidates[safest].utility_bound - other.utility_bound;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::tree::ROOT;
-use super::{Evaluation, Search, knob};
+use super::{Evaluation, Search};
 use crate::board::{Color, Move, PointSet, Vertex};
 
 /// Moves that one colour may not make during the first `depth` plies.
@@ -69,7 +69,7 @@ impl Search {
         let keeps = |symmetry: u8| {
             sets.iter().all(|set| set.into_iter().all(|vertex| set.contains(vertex.transformed(size, symmetry))))
         };
-        let count = if self.terms.restrictions.is_empty() && knob(6, 1.0) > 0.0 { 8 } else { 1 };
+        let count = if self.terms.restrictions.is_empty() { 8 } else { 1 };
         (0..count).filter(|&symmetry| keeps(symmetry)).collect()
     }
 

@@ -2,13 +2,14 @@
 
 use libm::logf;
 
+use super::Search;
 use super::tree::{Node, NodeId, ROOT};
 use super::utility::RANGE;
-use super::{Search, knob};
 
 const URGENCY_REDUCTION: f32 = 0.2;
 const ROOT_URGENCY_REDUCTION: f32 = 0.1;
 const TYPICAL_STDEV: f32 = 0.4;
+const VIRTUAL_LOSS: f32 = 0.3;
 
 /// What a child's prior, divided by one more than its weight, is multiplied by.
 pub(super) fn exploration(node: &Node, children_weight: f32) -> f32 {
@@ -21,8 +22,8 @@ pub(super) fn exploration(node: &Node, children_weight: f32) -> f32 {
             .max(0.0)
             .sqrt()
     };
-    let factor = 1.0 + knob(0, 0.85) * (stdev / TYPICAL_STDEV - 1.0);
-    factor * (knob(1, 1.0) + 0.45 * logf(1.0 + children_weight / 500.0)) * (children_weight + 0.01).sqrt()
+    let factor = 1.0 + 0.85 * (stdev / TYPICAL_STDEV - 1.0);
+    factor * (1.0 + 0.45 * logf(1.0 + children_weight / 500.0)) * (children_weight + 0.01).sqrt()
 }
 
 impl Search {
@@ -44,7 +45,7 @@ impl Search {
         let values = children().map(|child| {
             // A playout in flight counts as a partial loss, so that the next one goes elsewhere.
             let (waiting, appeal) = (child.in_flight as f32, if child.visits == 0 { untried } else { child.appeal() });
-            let loss = if child.visits == 0 { 1.0 } else { knob(2, 0.3) * waiting / (waiting + child.weight) };
+            let loss = if child.visits == 0 { 1.0 } else { VIRTUAL_LOSS * waiting / (waiting + child.weight) };
             appeal + loss * (-RANGE - appeal) + exploration * child.prior / (1.0 + child.weight + waiting)
         });
         let next = node.moves().get(node.children.len()).map(|&(_, prior)| untried + exploration * prior);

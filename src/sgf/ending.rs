@@ -75,7 +75,7 @@ pub(super) fn read(record: &Record, game: &mut Game) {
         (Some(Recorded::Resignation { winner }), _) => game.resign(winner.opponent()),
         (Some(Recorded::Time { winner }), _) => game.time_out(winner.opponent()),
         (Some(Recorded::Void), _) => game.abandon(),
-        (Some(Recorded::Score(_)), Phase::Marking(proposer)) => {
+        (Some(Recorded::Score(_)) | None, Phase::Marking(proposer)) => {
             let marks = record.main_line().last().and_then(|last| marks(record.node(last), game));
             marks.map_or(Ok(()), |marks| game.propose(proposer, marks).and_then(|()| game.accept(proposer.opponent())))
         }

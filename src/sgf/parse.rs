@@ -51,8 +51,7 @@ impl Parser<'_> {
                 Some([] | [b';' | b'(' | b')', ..]) => true,
                 Some(node) => starts_property(node),
                 None => {
-                    starts_property(inside)
-                        && inside.get(1).is_some_and(|&next| next == b'[' || next.is_ascii_uppercase())
+                    starts_property(inside) && inside.iter().find(|byte| !byte.is_ascii_alphabetic()) == Some(&b'[')
                 }
             }
         };

@@ -5,7 +5,7 @@ pub mod contest;
 pub mod player;
 
 use std::path::PathBuf;
-use std::process::ExitCode;
+use std::process::{Command, ExitCode};
 
 use anyhow::Context;
 use libtest_mimic::{Arguments, Trial};
@@ -43,4 +43,13 @@ pub fn gnugo(flags: &str) -> anyhow::Result<String> {
 /// The command line of the binary under test.
 pub fn go_gtp(binary: &str, flags: &str) -> anyhow::Result<String> {
     Ok(format!("{} {flags}", shlex::try_quote(binary)?))
+}
+
+/// Runs a script of `xt/node`, whose packages must have been installed with `npm ci`.
+pub fn node(script: &str, arguments: &[&str]) -> anyhow::Result<()> {
+    let folder = PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("xt/node");
+    anyhow::ensure!(folder.join("node_modules").is_dir(), "run `npm ci` in {} first", folder.display());
+    let output = Command::new(program("GO_NODE", "node")?).arg(folder.join(script)).args(arguments).output()?;
+    anyhow::ensure!(output.status.success(), "{script} failed: {}", String::from_utf8_lossy(&output.stderr));
+    Ok(())
 }

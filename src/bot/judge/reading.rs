@@ -18,10 +18,8 @@ pub(super) struct Fight<'a> {
     goal: Goal,
     zone: PointSet,
     walls: ByColor<PointSet>,
-    /// The answer for each position met; none while it is being read.
-    known: HashMap<u64, Option<bool>>,
-    /// How often a line was cut off as endless. That is survival, but only for the way that led there.
-    cut_offs: u32,
+    /// The answer for each position met. One that is still being read counts as survival, which ends cycles.
+    known: HashMap<u64, bool>,
     moves_left: u32,
 }
 
@@ -38,11 +36,11 @@ impl<'a> Fight<'a> {
     pub fn around(board: &'a Board, walls: ByColor<PointSet>, chain: PointSet, defender: Color) -> Option<Self> {
         let Zone { points, guard } = Zone::around(board, walls, chain, defender)?;
         let goal = Goal { target: chain.first()?, attacker: defender.opponent(), guard };
-        Some(Self { board, goal, zone: points, walls, known: HashMap::new(), cut_offs: 0, moves_left: 0 })
+        Some(Self { board, goal, zone: points, walls, known: HashMap::new(), moves_left: 0 })
     }
 
     /// Whether the chain is lost when `first` moves first; none if `budget` moves do not settle it.
-    pub fn is_lost(&mut self, first: Color, budget: u32) -> Option<bool> {
+    pub fn is_lost(mut self, first: Color, budget: u32) -> Option<bool> {
         self.moves_left = budget;
         self.captures(self.board, self.goal, first, 0).ok()
     }
@@ -64,22 +62,13 @@ impl<'a> Fight<'a> {
         }
         let facts = [mover as u64, target.cell() as u64, board.ko().map_or(0, |ko| ko.cell() as u64)];
         let key = facts.into_iter().fold(board.hash(), mix);
-        match self.known.get(&key) {
-            Some(&Some(known)) => return Ok(known),
-            None if depth < MAX_DEPTH => {}
-            _ => {
-                self.cut_offs += 1;
-                return Ok(false);
-            }
+        if let Some(known) = self.known.get(&key).copied().or((depth > MAX_DEPTH).then_some(false)) {
+            return Ok(known);
         }
-        self.known.insert(key, None);
-        let cut_offs = self.cut_offs;
-        let outcome = self.try_moves(board, goal, mover, depth);
-        match outcome {
-            Ok(captured) if captured || self.cut_offs == cut_offs => self.known.insert(key, Some(captured)),
-            _ => self.known.remove(&key),
-        };
-        outcome
+        self.known.insert(key, false);
+        let captured = self.try_moves(board, goal, mover, depth)?;
+        self.known.insert(key, captured);
+        Ok(captured)
     }
 
     fn try_moves(&mut self, board: &Board, goal: Goal, mover: Color, depth: usize) -> Result<bool, Exhausted> {

@@ -6,68 +6,108 @@ use super::Care;
 use super::reading::Fight;
 use super::survey::Survey;
 use super::zone::walls;
-use crate::board::{Board, Color, PointSet, Suicide};
+use crate::board::{Board, ByColor, Color, PointSet, Suicide};
 use crate::game::Marks;
 use crate::score::FinalPosition;
-use crate::search::knob;
 
-/// Moves of reading for each question. Surviving is quick to show; dying can take a long sequence of sacrifices.
+/// Moves of reading for each question. Dying can take a long sequence of sacrifices.
 const RESCUE_BUDGET: u32 = 20_000;
+const DOUBT_BUDGET: u32 = 150_000;
 const KILL_BUDGET: u32 = 60_000;
+/// Shares of ownership.
+const LIKELY: f32 = 0.3;
+const CLEAR: f32 = 0.5;
 
-pub(super) fn marks(board: &Board, suicide: Suicide, survey: &Survey, care: Care) -> Marks {
-    let (mut dead, mut settled) = (PointSet::EMPTY, PointSet::EMPTY);
-    let mut chains: Vec<(Color, PointSet)> = Vec::new();
-    for color in Color::BOTH {
-        let alive = board.pass_alive(color, suicide);
-        settled |= alive.stones | alive.territory;
-        dead |= alive.territory & board.stone_set(color.opponent());
-        chains.extend(board.chains(color).map(|chain| (color, chain)));
-    }
-    chains.retain(|(_, chain)| !chain.meets(settled));
-    chains.sort_by_key(|(_, chain)| Reverse(chain.len()));
-
-    let looks_dead = |&&(color, chain): &&(Color, PointSet)| {
-        let (first, second) = (survey.share(chain, color, color), survey.share(chain, color, color.opponent()));
-        if holds_territory(board, color, chain) {
-            first.max(second) < knob(10, 0.0)
-        } else {
-            first + second < knob(15, 0.0)
-        }
-    };
-    let doubted: Vec<(Color, PointSet)> = chains.iter().filter(looks_dead).copied().collect();
-    let walls = walls(board, doubted.iter().map(|chain| chain.1).collect::<PointSet>() | dead);
-    let is_lost = |chain: PointSet, color: Color, first: Color, budget: u32| {
-        let fight = Fight::around(board, walls, chain, color);
-        let open = fight.is_none();
-        let lost =
-            fight.and_then(|mut fight| fight.is_lost(first, if care == Care::Full { budget } else { budget / 20 }));
-        if !open {
-            tracing::debug!("{budget} {:?} {lost:?}", chain.first());
-        }
-        lost
-    };
-    for (color, chain) in doubted {
-        // A group that holds territory gets the first move: if it could be killed, the players left it alive.
-        let has_hope = survey.share(chain, color, color) > knob(16, -0.5);
-        let first = if has_hope && holds_territory(board, color, chain) { color } else { color.opponent() };
-        if is_lost(chain, color, first, RESCUE_BUDGET) != Some(false) {
-            dead |= chain;
-        }
-    }
-    // Whatever is left without two eyes is in seki, or is dead after all.
-    let mut eyeless = FinalPosition::with_dead(board, dead).seki_stones();
-    for (color, chain) in chains {
-        if chain.meets(eyeless) && is_lost(chain, color, color, KILL_BUDGET) == Some(true) {
-            dead |= chain;
-            eyeless = FinalPosition::with_dead(board, dead).seki_stones();
-        }
-    }
-    Marks { dead, seki: eyeless - settled }
+#[derive(Clone, Copy)]
+struct Chain {
+    stones: PointSet,
+    color: Color,
+    /// The owner's share of it by the survey, when the owner moves first and when the opponent does.
+    first: f32,
+    second: f32,
+    holds_territory: bool,
 }
 
-/// Whether the chain borders empty points that the opponent does not.
-fn holds_territory(board: &Board, color: Color, chain: PointSet) -> bool {
-    let mut regions = board.empty_points().reached_from(chain.grown()).components();
-    regions.any(|region| !region.grown().meets(board.stone_set(color.opponent())))
+impl Chain {
+    /// A group that holds territory must be dead in both views: if it could be killed, the players left it alive.
+    fn looks_dead(&self) -> bool {
+        if self.holds_territory { self.first.max(self.second) < 0.0 } else { self.first + self.second < 0.0 }
+    }
+}
+
+pub(super) fn marks(board: &Board, suicide: Suicide, survey: &Survey, care: Care) -> Marks {
+    let (mut dead, mut settled, mut chains) = (PointSet::EMPTY, PointSet::EMPTY, Vec::new());
+    for color in Color::BOTH {
+        let (alive, other) = (board.pass_alive(color, suicide), color.opponent());
+        settled |= alive.stones | alive.territory;
+        dead |= alive.territory & board.stone_set(other);
+        let invaders = |region: &PointSet| (*region & board.stone_set(other)).len();
+        let is_territory = |region: &PointSet| invaders(region) == 0 || (invaders(region) <= 3 && region.len() <= 10);
+        let private: PointSet = (board.points() - board.stone_set(color)).components().filter(is_territory).collect();
+        chains.extend(board.chains(color).map(|stones| Chain {
+            stones,
+            color,
+            first: survey.share(stones, color, color),
+            second: survey.share(stones, color, other),
+            holds_territory: stones.grown().meets(private),
+        }));
+    }
+    chains.retain(|chain| !chain.stones.meets(settled));
+    chains.sort_by_key(|chain| Reverse(chain.stones.len()));
+
+    let doubted: PointSet = chains.iter().filter(|chain| chain.looks_dead()).map(|chain| chain.stones).collect();
+    let walls = walls(board, doubted | dead);
+    let is_lost = |chain: &Chain, first: Color, budget: u32| {
+        let budget = if care == Care::Full { budget } else { budget / 20 };
+        let lost = Fight::around(board, walls, chain.stones, chain.color)?.is_lost(first, budget);
+        tracing::debug!("{budget} {:?} {lost:?} {:.1} {:.1}", chain.stones.first(), chain.first, chain.second);
+        lost
+    };
+
+    // What looks dead lives if reading shows that it cannot be captured.
+    for chain in chains.iter().filter(|chain| chain.looks_dead()) {
+        let has_hope = chain.holds_territory && chain.first > -CLEAR;
+        let budget = if chain.first > -CLEAR { DOUBT_BUDGET } else { RESCUE_BUDGET };
+        if is_lost(chain, if has_hope { chain.color } else { chain.color.opponent() }, budget) != Some(false) {
+            dead |= chain.stones;
+        }
+    }
+    // What is left without two eyes is dead if reading shows that it can be.
+    let mut eyeless = Eyeless::new(board, dead);
+    for chain in &chains {
+        if chain.stones.meets(eyeless.stones) && is_lost(chain, chain.color, KILL_BUDGET) == Some(true) {
+            dead |= chain.stones;
+            eyeless = Eyeless::new(board, dead);
+        }
+    }
+    // Life without eyes takes two. A group that has no partner in seki needs the network to vouch for it.
+    for chain in chains.iter().rev() {
+        let is_vouched_for =
+            chain.first + chain.second > 2.0 * LIKELY || (chain.holds_territory && chain.first > CLEAR);
+        if chain.stones.meets(eyeless.stones - eyeless.in_seki) && !is_vouched_for {
+            dead |= chain.stones;
+            eyeless = Eyeless::new(board, dead);
+        }
+    }
+    Marks { dead, seki: eyeless.in_seki - settled }
+}
+
+/// The living stones of groups without two eyes.
+struct Eyeless {
+    stones: PointSet,
+    /// Those whose group shares a liberty or a ko with such a group of the opponent's.
+    in_seki: PointSet,
+}
+
+impl Eyeless {
+    fn new(board: &Board, dead: PointSet) -> Self {
+        let stones = FinalPosition::with_dead(board, dead).seki_stones();
+        let own = ByColor::from_fn(|color| stones & board.stone_set(color));
+        let in_seki = Color::BOTH.into_iter().map(|color| {
+            let open = board.empty_points() | dead;
+            let theirs = own[color.opponent()] | open.reached_from(own[color.opponent()].grown());
+            (own[color] | open).reached_from(theirs.grown() & own[color]) & own[color]
+        });
+        Self { stones, in_seki: in_seki.collect() }
+    }
 }

@@ -10,6 +10,9 @@ use crate::game::{Event, Game};
 /// The suspects are searched this many times longer.
 const SECOND_LOOK: u32 = 5;
 const SMALLEST_MISTAKE: f32 = 1.0;
+/// An earlier loss of this share of a later one, within this many moves, may be the same oversight.
+const ECHO_SHARE: f32 = 0.6;
+const ECHO_MOVES: usize = 20;
 const VARIATION_MOVES: usize = 8;
 
 #[derive(Clone, Copy)]
@@ -111,9 +114,24 @@ impl Review {
         }
     }
 
+    /// Whether a move only misses again what an earlier one missed, or hands back what the move before gave away.
+    /// Listing each of those would bury the other mistakes under one oversight.
+    fn is_echo(&self, index: usize, only: Option<Color>) -> bool {
+        let is_alike = |earlier: usize| self.loss(earlier) > ECHO_SHARE * self.loss(index);
+        let hands_back = only.is_none() && index > 0 && is_alike(index - 1);
+        let misses_again = |earlier: usize| {
+            self.moves[earlier].0 == self.moves[index].0
+                && self.positions[earlier].best() == self.positions[index].best()
+        };
+        hands_back
+            || (index.saturating_sub(ECHO_MOVES)..index).any(|earlier| misses_again(earlier) && is_alike(earlier))
+    }
+
     fn costliest(&self, among: impl Iterator<Item = usize>, count: usize, only: Option<Color>) -> Vec<usize> {
         let is_listed = |&index: &usize| {
-            self.loss(index) >= SMALLEST_MISTAKE && only.is_none_or(|color| color == self.moves[index].0)
+            self.loss(index) >= SMALLEST_MISTAKE
+                && !self.is_echo(index, only)
+                && only.is_none_or(|color| color == self.moves[index].0)
         };
         let mut mistakes: Vec<usize> = among.filter(is_listed).collect();
         mistakes.sort_by(|&a, &b| self.loss(b).total_cmp(&self.loss(a)));

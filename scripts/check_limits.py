@@ -1,0 +1,143 @@
+#!/usr/bin/env python3
+"""Measures what depends on time and memory, and so cannot be a test: start-up, clocks, memory and SGF reading.
+
+Needs Linux, for the memory figures.
+"""
+
+import argparse
+import re
+import statistics
+import subprocess
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+
+class Engine:
+    def __init__(self, *command: str) -> None:
+        self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
+
+    def send(self, line: str) -> None:
+        print(line, file=self.process.stdin, flush=True)
+
+    def lines(self) -> Iterator[str]:
+        assert self.process.stdout
+        return iter(self.process.stdout.readline, "\n")
+
+    def ask(self, line: str) -> str:
+        self.send(line)
+        response = "".join(self.lines())
+        if not response.startswith("="):
+            raise SystemExit(f"{line}: {response}")
+        return response[1:].strip()
+
+    def megabytes(self, field: str) -> float:
+        status = Path(f"/proc/{self.process.pid}/status").read_text()
+        return int(re.findall(rf"{field}:\s*(\d+)", status)[0]) / 1024
+
+    def play_out(self) -> Iterator[tuple[str, float]]:
+        """Plays both sides to the end, and yields each move's colour and seconds."""
+        self.ask("clear_board")
+        while (phase := self.ask("go-phase")).startswith("play"):
+            start = time.monotonic()
+            self.ask(f"genmove {phase[5]}")
+            yield phase[5], time.monotonic() - start
+
+
+@dataclass
+class Clock:
+    """A strict referee's clock: no spare period, and no allowance for lag."""
+
+    main: float
+    period: float = 0
+    stones: int = 1
+    increment: float = 0
+    used: float = 0
+    played: int = 0
+
+    def charge(self, seconds: float) -> float:
+        """Returns the time that was still in hand; below zero is a loss."""
+        over, self.main = seconds - self.main, max(0, self.main - seconds)
+        if over > 0:
+            self.used, self.played = self.used + over, self.played + 1
+        in_hand = self.main + self.period - self.used
+        self.main += self.increment
+        if self.played == self.stones:
+            self.used, self.played = 0, 0
+        return in_hand
+
+
+def clocks(binary: str) -> None:
+    matches: list[tuple[int, int, str, Callable[[], Clock]]] = [
+        (1, 19, "time_settings 10 0 0", lambda: Clock(10)),
+        (4, 9, "time_settings 3 0 0", lambda: Clock(3)),
+        (5, 7, "time_settings 1 1 10", lambda: Clock(1, 1, 10)),
+        (5, 7, "kgs-time_settings byoyomi 1 0.2 1", lambda: Clock(1, 0.2)),
+        (5, 7, "kata-time_settings fischer 1 0.1", lambda: Clock(1, increment=0.1)),
+    ]
+    engine = Engine(binary, "--level", "10", "--no-resign", "--threads", "1")
+    for games, size, settings, new_clock in matches:
+        engine.ask(f"boardsize {size}")
+        engine.ask(settings)
+        closest = []
+        for _ in range(games):
+            clock = {"b": new_clock(), "w": new_clock()}
+            closest.append(min(clock[color].charge(seconds) for color, seconds in engine.play_out()))
+        lost = sum(in_hand < 0 for in_hand in closest)
+        print(f"{settings} on {size}x{size}: {lost} of {games} lost on time, least in hand {min(closest):.2f} s")
+
+
+def start_up(binary: str) -> None:
+    def once() -> float:
+        start = time.monotonic()
+        subprocess.run(binary, input=b"name\n", capture_output=True, check=True)
+        return 1000 * (time.monotonic() - start)
+
+    print(f"start, first response and exit: {statistics.median(once() for _ in range(21)):.1f} ms")
+
+
+def memory(binary: str) -> None:
+    engine = Engine(binary, "--no-resign")
+    moves = len(list(engine.play_out()))
+    print(f"a 19x19 game of {moves} moves at the default level: at most {engine.megabytes('VmHWM'):.0f} MB")
+    engine = Engine(binary, "--no-resign", "--size", "9", "--level", "6")
+    for game in range(1, 201):
+        list(engine.play_out())
+        if game % 50 == 0:
+            print(f"after {game} games: {engine.megabytes('VmRSS'):.1f} MB")
+
+
+def analysis(binary: str) -> None:
+    engine = Engine(binary, "--threads", "1")
+    engine.send("kata-analyze 6000 rootInfo true")
+    for minute, line in zip(range(11), engine.lines(), strict=False):
+        for visits in re.findall(r"rootInfo visits (\d+)", line):
+            print(f"minute {minute}: {visits} visits, at most {engine.megabytes('VmHWM'):.0f} MB", flush=True)
+    engine.process.kill()
+
+
+def sgf(binary: str) -> None:
+    engine = Engine(binary)
+    for nodes in (5_000, 50_000, 500_000):
+        with tempfile.NamedTemporaryFile("w", suffix=".sgf") as file:
+            file.write("(;SZ[19]" + "(;B[]C[a comment of some length];W[]" * (nodes // 2) + ")" * (nodes // 2 + 1))
+            file.flush()
+            start = time.monotonic()
+            engine.ask(f"loadsgf {file.name}")
+            print(f"{nodes} nested nodes: {1000 * (time.monotonic() - start):.1f} ms")
+
+
+def main() -> None:
+    checks = {check.__name__: check for check in (start_up, clocks, memory, analysis, sgf)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("checks", nargs="+", choices=checks)
+    parser.add_argument("--go-gtp", default="target/release/go-gtp")
+    args = parser.parse_args()
+    for name in args.checks:
+        checks[name](args.go_gtp)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,227 @@
+use go_gtp::board::Color::{Black, White};
+use go_gtp::board::{ByColor, Color, IllegalMove, Move, Vertex};
+use go_gtp::game::{
+    Event, Game, GameError, KoRule, LogError, Phase, ResultKind, Rules, ScoredBy, Settings, fixed_handicap,
+};
+use go_gtp::score::Points;
+use go_gtp::sgf::Record;
+use proptest::prelude::*;
+
+use crate::helpers::{at, game_from, play, points, seeded, size};
+
+const ENDGAME: &str = "
+    . . X O . O .
+    O . X O O O O
+    O . X O . . .
+    . . X O . . .
+    . . X O . . .
+    . . X O . . .
+    . . X O . . .";
+
+fn stopped(change: impl FnOnce(&mut Settings)) -> Game {
+    let mut game = game_from(ENDGAME, change);
+    play(&mut game, "pass pass");
+    game
+}
+
+fn agreed(mut game: Game) -> Game {
+    game.toggle_dead(Black, at("A6")).unwrap();
+    game.done(Black).unwrap();
+    game.accept(White).unwrap();
+    game
+}
+
+#[test]
+fn two_passes_stop_play_without_ending_the_game() {
+    let mut game = stopped(|_| ());
+    assert_eq!((game.phase(), game.result()), (Phase::Marking(Black), None));
+    assert_eq!(game.play(Black, Move::Pass), Err(GameError::Stopped));
+}
+
+#[test]
+fn marking_is_sequential() {
+    let mut game = stopped(|_| ());
+    assert_eq!(game.toggle_dead(White, at("A6")), Err(GameError::OutOfTurn(Black)));
+    assert_eq!(game.accept(White), Err(GameError::NotProposed));
+    game.done(Black).unwrap();
+    assert_eq!(game.toggle_dead(Black, at("A6")), Err(GameError::AlreadyProposed));
+    assert_eq!(game.accept(Black), Err(GameError::OutOfTurn(White)));
+}
+
+#[test]
+fn a_dead_mark_covers_the_chain_and_is_logged_at_its_canonical_point() {
+    let mut game = stopped(|_| ());
+    assert_eq!(game.toggle_dead(Black, at("A6")), Ok(true));
+    assert_eq!(game.marking().unwrap().dead_points(), points("A5 A6"));
+    assert_eq!(game.events().last(), Some(&Event::ToggleDead { color: Black, at: at("A5") }));
+    assert_eq!(game.toggle_seki(Black, at("A5")), Ok(true));
+    assert_eq!(game.marking().unwrap().dead_points(), []);
+}
+
+#[test]
+fn benson_vetoes_a_dead_mark() {
+    let mut game = stopped(|_| ());
+    assert_eq!(game.toggle_dead(Black, at("D1")), Err(GameError::UnconditionallyAlive(at("D1"))));
+    assert_eq!(game.toggle_dead(Black, at("B1")), Err(GameError::NoStone(at("B1"))));
+}
+
+#[test]
+fn the_result_shows_its_workings() {
+    let result = agreed(stopped(|_| ())).result().unwrap();
+    let expected = serde_json::json!({
+        "result": "score", "winner": "white", "scored": true, "scored_by": "territory",
+        "scores": {"black": 14.0, "white": 21.5}, "territory": {"black": 14, "white": 17},
+        "prisoners": {"black": 2, "white": 0}, "area": {"black": 21, "white": 28},
+        "komi": 6.5, "compensation": 0.0, "dame": 0, "margin": 7.5, "places": {"black": 2, "white": 1},
+        "sentence": "White wins by 7.5 points.",
+    });
+    assert_eq!(serde_json::to_value(result).unwrap(), expected);
+}
+
+#[test]
+fn after_three_disputes_the_game_is_counted_by_area_with_every_stone_alive() {
+    let mut game = stopped(|_| ());
+    for _ in 0..3 {
+        game.toggle_dead(Black, at("A6")).unwrap();
+        game.done(Black).unwrap();
+        game.dispute(White).unwrap();
+        assert_eq!((game.phase(), game.marking()), (Phase::Play(Black), None));
+        play(&mut game, "pass pass");
+    }
+    let result = game.result().unwrap();
+    assert_eq!((result.result, result.scored_by), (ResultKind::Score, Some(ScoredBy::Area)));
+    assert_eq!(result.area, Some(ByColor { black: 7, white: 30 }));
+    assert!(result.to_string().contains("by area"));
+}
+
+#[test]
+fn an_integer_komi_allows_a_jigo() {
+    let result = agreed(stopped(|settings| settings.komi = Points::from_halves(-2))).result().unwrap();
+    assert_eq!(
+        (result.winner, result.short_form(), result.places),
+        (None, "0".to_owned(), ByColor { black: 1, white: 1 })
+    );
+}
+
+#[test]
+fn area_rules_compensate_white_for_the_handicap() {
+    for (rules, compensation) in [(Rules::Chinese, 4), (Rules::Aga, 3), (Rules::NewZealand, 0)] {
+        let mut settings = Settings::new(size(9));
+        (settings.rules, settings.komi) = (rules, Points::ZERO);
+        let mut game = Game::new(settings);
+        game.place_handicap(&fixed_handicap(size(9), 4).unwrap()).unwrap();
+        assert_eq!(game.count(&[], &[]).margin, Some(Points::from(81 - compensation)), "{rules}");
+    }
+}
+
+#[test]
+fn the_uncounted_results_have_no_count() {
+    type End = fn(&mut Game) -> Result<(), GameError>;
+    let ends: [End; 3] = [|game| game.resign(Black), |game| game.time_out(White), Game::abandon];
+    for ((end, short_form), kind) in ends.into_iter().zip(["W+R", "B+T", "Void"]).zip(&ResultKind::ALL[1..]) {
+        let mut game = Game::default();
+        end(&mut game).unwrap();
+        let result = game.result().unwrap();
+        assert_eq!(
+            (result.result, result.short_form().as_str(), result.scored, result.margin),
+            (*kind, short_form, false, None)
+        );
+        assert_eq!(end(&mut game), Err(GameError::Over));
+    }
+}
+
+#[test]
+fn superko_refuses_what_simple_ko_allows() {
+    let repeat = |ko| {
+        let mut settings = Settings::new(size(2));
+        settings.ko = ko;
+        let mut game = Game::new(settings);
+        play(&mut game, "A1 B2 B1 A2 A1 B1");
+        game.play(Black, at("A1").into())
+    };
+    assert_eq!(repeat(KoRule::Simple), Ok(()));
+    assert_eq!(repeat(KoRule::Positional), Err(IllegalMove::Superko(at("A1")).into()));
+    assert_eq!(repeat(KoRule::Situational), Err(IllegalMove::Superko(at("A1")).into()));
+}
+
+#[test]
+fn only_new_zealand_allows_suicide() {
+    let suicide =
+        |rules| game_from("X . O \n O O O \n . . .", |settings| settings.rules = rules).play(Black, at("B3").into());
+    assert_eq!(suicide(Rules::NewZealand), Ok(()));
+    assert_eq!(suicide(Rules::Chinese), Err(IllegalMove::Suicide(at("B3")).into()));
+}
+
+#[test]
+fn a_log_of_format_1_opens() {
+    let game = Game::from_json(include_str!("../data/log-format-1.json")).unwrap();
+    assert_eq!((game.disputes(), game.handicap(), game.result().unwrap().short_form().as_str()), (1, 2, "B+46.5"));
+}
+
+#[test]
+fn a_log_with_an_illegal_event_or_an_unknown_format_is_refused() {
+    let log = include_str!("../data/log-format-1.json");
+    let cause = IllegalMove::Occupied(at("C3")).into();
+    assert_eq!(Game::from_json(&log.replacen("\"D4\"", "\"C3\"", 1)), Err(LogError::Illegal { number: 3, cause }));
+    assert_eq!(Game::from_json(r#"{"format":2,"other":[]}"#), Err(LogError::Format(2)));
+    assert!(serde_json::from_str::<Game>(&log.replace("\"format\": 1", "\"format\": 2")).is_err());
+}
+
+fn any_event() -> impl Strategy<Value = Event> {
+    (0..200, any::<bool>(), 0..5_usize, 0..4_usize).prop_map(|(kind, is_black, column, row)| {
+        let (color, at) = (if is_black { Black } else { White }, Vertex::new(column, row).unwrap());
+        match kind {
+            0..70 => Event::Play { color, at: at.into() },
+            70..110 => Event::Play { color, at: Move::Pass },
+            110..135 => Event::ToggleDead { color, at },
+            135..150 => Event::ToggleSeki { color, at },
+            150..165 => Event::Done { color },
+            165..190 => Event::Dispute { color },
+            190..199 => Event::Accept { color },
+            _ => [Event::Resign { color }, Event::Timeout { color }, Event::Abandon][column % 3].clone(),
+        }
+    })
+}
+
+/// Whether the colour can take the game forward, other than by giving up.
+fn can_act(game: &Game, color: Color) -> bool {
+    let events = [
+        Event::Play { color, at: Move::Pass },
+        Event::Done { color },
+        Event::Accept { color },
+        Event::Dispute { color },
+    ];
+    events.into_iter().any(|event| game.clone().apply(event).is_ok())
+}
+
+proptest! {
+    #![proptest_config(seeded(200))]
+
+    #[test]
+    fn any_actions_leave_a_sound_game(events in prop::collection::vec(any_event(), 0..250)) {
+        let mut game = Game::new(Settings::new(size(4)));
+        for event in events {
+            let before = game.clone();
+            if game.apply(event).is_err() {
+                prop_assert_eq!((&game, game.board(), game.phase(), game.marking()), (&before, before.board(), before.phase(), before.marking()));
+            }
+            let waiting: Vec<Color> = Color::BOTH.into_iter().filter(|&color| can_act(&game, color)).collect();
+            match game.phase() {
+                Phase::Play(color) | Phase::Marking(color) => prop_assert_eq!(waiting, [color]),
+                Phase::Over => prop_assert!(waiting.is_empty() && game.result().is_some()),
+            }
+        }
+        let replayed = Game::from_json(&game.to_json()).unwrap();
+        prop_assert_eq!((&replayed, replayed.board(), replayed.result()), (&game, game.board(), game.result()));
+
+        let reread = Record::parse(Record::from_game(&game).to_string().as_bytes()).unwrap().to_game(Settings::default()).unwrap();
+        prop_assert_eq!((reread.board(), reread.result()), (game.board(), game.result()));
+        if game.phase() == Phase::Over {
+            prop_assert_eq!(reread.marking(), game.marking());
+        }
+
+        // No draw is possible at the default komi.
+        prop_assert!(game.count(&[], &[]).winner.is_some());
+        prop_assert!(game.result().is_none_or(|result| result.winner.is_some() || result.result == ResultKind::Abandoned));
+    }
+}

@@ -1,0 +1,67 @@
+use go_gtp::bot::Judgement;
+
+use crate::helpers::{bot, game_from, level, points};
+
+/// Judges the top rows of a 9x9 board whose lower part is settled.
+fn judge(top: &str) -> Judgement {
+    let rest = "X X X X X X X X X \n . X . X . X . X . \n X X X X X X X X X \n O O O O O O O O O \n . O . O . O . O .";
+    let game = game_from(&format!("{top}\n{rest}"), |_| ());
+    let judgement = bot(level(1), |_| ()).judge(&game);
+    assert_eq!(judgement, bot(level(10), |options| (options.seed, options.threads) = (Some(9), 2)).judge(&game));
+    judgement
+}
+
+#[test]
+fn three_stones_in_a_straight_five_are_seki() {
+    let judgement = judge(
+        ". X X X . O X . .
+         O O O O O O X . .
+         X X X X X X X . .
+         . . . . . . . . .",
+    );
+    assert_eq!((judgement.dead(), judgement.seki()), (vec![], points("B9 C9 D9 F9 A8 B8 C8 D8 E8 F8")));
+}
+
+#[test]
+fn a_group_filled_with_a_killing_shape_is_dead() {
+    let judgement = judge(
+        "X X . O X . . . .
+         X X O O X . . . .
+         . O O X X . . . .
+         O O X X . . . . .",
+    );
+    assert_eq!((judgement.dead(), judgement.seki()), (points("D9 C8 D8 B7 C7 A6 B6"), vec![]));
+}
+
+#[test]
+fn bent_four_in_the_corner_is_dead() {
+    let judgement = judge(
+        "X X . O X . . . .
+         X O O O X . . . .
+         . O X X X . . . .
+         O O X . . . . . .",
+    );
+    assert_eq!(judgement.dead(), points("D9 B8 C8 D8 B7 A6 B6"));
+}
+
+#[test]
+fn an_eye_beats_no_eye() {
+    let judgement = judge(
+        ". O . X X O . . .
+         O O X X X O . . .
+         X X O O O O . O .
+         . X X O . . . . .",
+    );
+    assert_eq!(judgement.dead(), points("D9 E9 C8 D8 E8"));
+}
+
+#[test]
+fn a_straight_four_lives_with_territory() {
+    let judgement = judge(
+        ". . . . O X . . .
+         O O O O O X . . .
+         X X X X X X . . .
+         . . . . . . . . .",
+    );
+    assert_eq!((judgement.dead(), judgement.seki()), (vec![], vec![]));
+}

@@ -1,0 +1,13 @@
+//! Everything that needs nothing but cargo, as one binary so that it links once.
+
+mod board;
+mod bot;
+mod cli;
+mod game;
+mod gtp;
+mod gtp_streams;
+mod helpers;
+mod judgement;
+mod network;
+mod score;
+mod sgf;

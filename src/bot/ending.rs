@@ -19,8 +19,9 @@ const CLEAR_LOSS: f32 = 3.0;
 /// The network's lead is off by about this share of itself.
 const NOISE: f32 = 0.1;
 const SIDE_SEARCH_VISITS: u32 = 16;
-/// With less time than this for a move, the stones are judged at a glance.
-const TIME_TO_JUDGE: Duration = Duration::from_millis(150);
+/// The most that a full judgement and the side searches take. Short of that, the stones are judged at a glance.
+const EVALUATIONS_TO_JUDGE: u32 = 150;
+const READING_PER_POINT: Duration = Duration::from_micros(1500);
 
 /// Whether passing has become a question.
 pub(super) fn nears_end(position: &Position, glance: &Evaluation) -> bool {
@@ -61,7 +62,8 @@ impl OpenPoints {
 impl Bot {
     /// The move to play in place of `proposal`. A pass always rests on the same judgement as the count.
     pub(super) fn finish(&mut self, search: &Search, proposal: Move, cleans_up: bool, budget: &Budget) -> Move {
-        let is_hurried = budget.is_shorter_than(TIME_TO_JUDGE);
+        let reading = READING_PER_POINT * search.position().size().area() as u32;
+        let is_hurried = budget.lacks(self.oracle.evaluator.pace() * EVALUATIONS_TO_JUDGE + reading);
         let visits = if is_hurried { 3 } else { SIDE_SEARCH_VISITS };
         let cares = if is_hurried { &[Care::Glance][..] } else { &[Care::Glance, Care::Full] };
         let position = search.position();

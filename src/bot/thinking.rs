@@ -19,6 +19,8 @@ pub(super) struct Budget {
     pub visits: u32,
     start: Instant,
     time: Option<Duration>,
+    /// The clock's share of the time, which unlike `--move-time` must never be overrun.
+    allowance: Option<Duration>,
     /// Stop as soon as the move cannot change.
     stops_early: bool,
 }
@@ -34,16 +36,16 @@ impl Budget {
             Strength::Visits(visits) => (visits, allowance),
             Strength::MoveTime(time) => (u32::MAX, Some(allowance.map_or(time, |allowance| allowance.min(time)))),
         };
-        Self { visits, start: Instant::now(), time, stops_early: !matches!(strength, Strength::Visits(_)) }
+        Self { visits, start: Instant::now(), time, allowance, stops_early: !matches!(strength, Strength::Visits(_)) }
     }
 
     pub fn is_time_alone(&self) -> bool {
         self.visits == u32::MAX
     }
 
-    /// Whether the time given to this move, if any was, is under `needed`.
-    pub fn is_shorter_than(&self, needed: Duration) -> bool {
-        self.time.is_some_and(|time| time < needed)
+    /// Whether a clock is running that cannot spare this much more.
+    pub fn lacks(&self, needed: Duration) -> bool {
+        self.allowance.is_some_and(|allowance| self.start.elapsed() + needed > allowance)
     }
 
     pub fn spend(&self, search: &mut Search, oracle: &mut Oracle, watch: Watch<'_>) {

@@ -48,7 +48,7 @@ pub(super) enum Command {
 #[command(next_help_heading = "Engine options")]
 pub(super) struct EngineFlags {
     /// Strength, from 1 to 10 [default: 8]
-    #[arg(long, global = true, value_name = "1..10", conflicts_with_all = ["visits", "move_time"])]
+    #[arg(long, global = true, value_name = "1..10")]
     pub level: Option<Level>,
     /// Makes play reproducible; without it each game draws a seed
     #[arg(long, global = true, value_name = "N")]

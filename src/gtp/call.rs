@@ -35,6 +35,8 @@ pub(super) trait Link {
     /// Writes and flushes. A failure shows up as [`Self::is_closed`].
     fn send(&mut self, text: &str);
     fn is_closed(&self) -> bool;
+    /// Whether input can arrive while a command runs.
+    fn is_live(&self) -> bool;
     /// Whether a line or the end of input has arrived, waiting up to `patience` for it.
     fn has_input(&mut self, patience: Duration) -> bool;
     /// Whether `# interrupt` followed the running command.

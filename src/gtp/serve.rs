@@ -16,7 +16,7 @@ const QUEUED_LINES: usize = 16;
 impl Engine {
     /// Answers one line with the whole response, its closing blank line included; an empty line gets none.
     ///
-    /// An analysis, which would go on until the next line, ends after its first report.
+    /// An analysis, which would go on until the next line, ends with one report after a short search.
     pub fn handle(&mut self, line: &str) -> String {
         let mut transcript = Transcript(String::new());
         self.respond(&Line::new(line.as_bytes()), &mut transcript);
@@ -63,8 +63,12 @@ impl Link for Transcript {
         false
     }
 
+    fn is_live(&self) -> bool {
+        false
+    }
+
     fn has_input(&mut self, _: Duration) -> bool {
-        self.0.contains("info")
+        false
     }
 
     fn is_interrupted(&self) -> bool {
@@ -138,6 +142,10 @@ impl<W: Write> Link for Controller<W> {
 
     fn is_closed(&self) -> bool {
         self.error.is_some()
+    }
+
+    fn is_live(&self) -> bool {
+        true
     }
 
     fn has_input(&mut self, patience: Duration) -> bool {

@@ -23,12 +23,10 @@ impl Line {
 
     /// The id, which may be empty, and the words after it. None if the line gets no response.
     pub fn split(&self) -> Option<(&str, Vec<&str>)> {
-        let mut words = self.text.split(' ').filter(|word| !word.is_empty()).peekable();
-        if words.peek().is_none() && !self.is_too_long {
-            return None;
-        }
-        let id = words.next_if(|word| word.len() <= MAX_ID && word.bytes().all(|byte| byte.is_ascii_digit()));
-        Some((id.unwrap_or_default(), words.collect()))
+        let text = Some(self.text.trim_start_matches(' ')).filter(|text| !text.is_empty() || self.is_too_long)?;
+        let digits = text.bytes().take_while(u8::is_ascii_digit).count();
+        let (id, rest) = text.split_at(if digits <= MAX_ID { digits } else { 0 });
+        Some((id, rest.split(' ').filter(|word| !word.is_empty()).collect()))
     }
 }
 

@@ -1,6 +1,7 @@
 //! Runs batches of positions through a network, on several threads.
 
 use std::sync::OnceLock;
+use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
@@ -27,6 +28,7 @@ pub(crate) struct Evaluator {
     /// Started at first use. If the system refuses threads, the caller's does all the work.
     pool: OnceLock<Option<ThreadPool>>,
     evaluations: u64,
+    busy: Duration,
 }
 
 #[derive(Default)]
@@ -40,12 +42,17 @@ impl Evaluator {
     pub fn new(network: Network, kernel: Kernel, threads: usize) -> Self {
         let mut workers: Vec<Worker> = (0..threads.clamp(1, MAX_THREADS)).map(|_| Worker::default()).collect();
         workers.iter_mut().for_each(|worker| worker.encoder.area_allows_suicide = network.model().area_allows_suicide);
-        Self { network, kernel, workers, pool: OnceLock::new(), evaluations: 0 }
+        Self { network, kernel, workers, pool: OnceLock::new(), evaluations: 0, busy: Duration::ZERO }
     }
 
     /// The number of positions evaluated so far.
     pub fn evaluations(&self) -> u64 {
         self.evaluations
+    }
+
+    /// The mean time that an evaluation has taken.
+    pub fn pace(&self) -> Duration {
+        self.busy.div_f64(self.evaluations.max(1) as f64)
     }
 
     /// Packs the weights for a size now, and returns the multiply-adds in one evaluation's matrix products.
@@ -61,13 +68,16 @@ impl Evaluator {
         let plan = network.plan(first.position.size());
         let run = |worker: &mut Worker, share: &[Query]| worker.run(kernel, network, &plan, share, &read);
         let start = || ThreadPoolBuilder::new().num_threads(threads).build().ok();
-        match (threads > 1 && queries.len() > 1).then(|| self.pool.get_or_init(start)) {
+        let began = Instant::now();
+        let results = match (threads > 1 && queries.len() > 1).then(|| self.pool.get_or_init(start)) {
             Some(Some(pool)) => pool.install(|| {
                 let shares = queries.par_chunks(queries.len().div_ceil(threads));
                 self.workers.par_iter_mut().zip(shares).flat_map_iter(|(worker, share)| run(worker, share)).collect()
             }),
             _ => run(&mut self.workers[0], queries),
-        }
+        };
+        self.busy += began.elapsed();
+        results
     }
 }
 

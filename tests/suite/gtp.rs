@@ -10,6 +10,7 @@ fn the_wire_rules_hold() {
         ("boardsize 9", "= \n\n"),
         ("nonsense", "? unknown command\n\n"),
         ("0 protocol_version", "=0 2\n\n"),
+        ("7name", "=7 go-gtp\n\n"),
         ("7", "?7 unknown command\n\n"),
         ("\t12  na\0me\r # comment", "=12 go-gtp\n\n"),
         (" # only a comment", ""),
@@ -193,9 +194,7 @@ fn every_entry_of_goguis_menu_works() {
 fn any_line() -> impl Strategy<Value = String> {
     let names: Vec<String> = ask(&mut engine(""), "list_commands")
         .lines()
-        .filter(|name| {
-            !name.ends_with("sgf") && !["level", "boardsize", "time_left"].contains(name) && !name.ends_with("-analyze")
-        })
+        .filter(|name| !name.ends_with("sgf") && !["level", "boardsize", "time_left"].contains(name))
         .map(str::to_owned)
         .collect();
     let word = "b|w|pass|[A-F][1-6]|-?[0-9]|dead|seki|resign|chinese|nz|byoyomi|1e99|99999999999999999999|[^\\x00-\\x20#]{1,3}";

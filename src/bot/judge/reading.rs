@@ -1,6 +1,4 @@
 //! Exact reading of enclosed fights: seki, capturing races, big eyes and bent four, which a small network misjudges.
-//!
-//! As in the Japanese rules, there are no ko threats elsewhere: a player who may not retake a ko can only pass.
 
 use std::collections::HashMap;
 
@@ -8,6 +6,13 @@ use super::zone::Zone;
 use crate::board::{Board, ByColor, Color, PointSet, Vertex, mix};
 
 const MAX_DEPTH: usize = 60;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Kos {
+    /// As in the Japanese rules there are no threats elsewhere: a player who may not retake can only pass.
+    GoToTheFirstTaker,
+    GoToTheDefender,
+}
 
 /// The reading ran out of moves.
 struct Exhausted;
@@ -20,6 +25,7 @@ pub(super) struct Fight<'a> {
     walls: ByColor<PointSet>,
     /// The answer for each position met. One that is still being read counts as survival, which ends cycles.
     known: HashMap<u64, bool>,
+    kos: Kos,
     moves_left: u32,
 }
 
@@ -36,12 +42,20 @@ impl<'a> Fight<'a> {
     pub fn around(board: &'a Board, walls: ByColor<PointSet>, chain: PointSet, defender: Color) -> Option<Self> {
         let Zone { points, guard } = Zone::around(board, walls, chain, defender)?;
         let goal = Goal { target: chain.first()?, attacker: defender.opponent(), guard };
-        Some(Self { board, goal, zone: points, walls, known: HashMap::new(), moves_left: 0 })
+        Some(Self {
+            board,
+            goal,
+            zone: points,
+            walls,
+            known: HashMap::new(),
+            kos: Kos::GoToTheFirstTaker,
+            moves_left: 0,
+        })
     }
 
     /// Whether the chain is lost when `first` moves first; none if `budget` moves do not settle it.
-    pub fn is_lost(mut self, first: Color, budget: u32) -> Option<bool> {
-        self.moves_left = budget;
+    pub fn is_lost(mut self, first: Color, kos: Kos, budget: u32) -> Option<bool> {
+        (self.kos, self.moves_left) = (kos, budget);
         self.captures(self.board, self.goal, first, 0).ok()
     }
 
@@ -80,6 +94,9 @@ impl<'a> Fight<'a> {
             match choice {
                 Some(vertex) => next.place(mover, vertex),
                 None => next.pass(),
+            }
+            if attacks && self.kos == Kos::GoToTheDefender && next.ko().is_some() && !next.is_empty_at(goal.target) {
+                continue;
             }
             if self.captures(&next, goal, mover.opponent(), depth + 1)? == attacks {
                 return Ok(attacks);

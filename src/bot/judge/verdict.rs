@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::Care;
-use super::reading::Fight;
+use super::reading::{Fight, Kos};
 use super::survey::Survey;
 use super::zone::walls;
 use crate::board::{Board, ByColor, Color, PointSet, Suicide};
@@ -17,6 +17,7 @@ const KILL_BUDGET: u32 = 60_000;
 /// Shares of ownership.
 const LIKELY: f32 = 0.3;
 const CLEAR: f32 = 0.5;
+const CERTAIN: f32 = 0.75;
 
 #[derive(Clone, Copy)]
 struct Chain {
@@ -32,6 +33,12 @@ impl Chain {
     /// A group that holds territory must be dead in both views: if it could be killed, the players left it alive.
     fn looks_dead(&self) -> bool {
         if self.holds_territory { self.first.max(self.second) < 0.0 } else { self.first + self.second < 0.0 }
+    }
+
+    /// Whether one move links it to `living` stones. It then stands on an open border, not in the opponent's territory.
+    fn can_join(&self, board: &Board, living: PointSet) -> bool {
+        let links = self.stones.grown() & living.grown() & board.empty_points();
+        links.into_iter().any(|link| !board.is_self_atari(self.color, link))
     }
 }
 
@@ -59,19 +66,25 @@ pub(super) fn marks(board: &Board, suicide: Suicide, survey: &Survey, care: Care
     let walls = walls(board, doubted | dead);
     let is_lost = |chain: &Chain, first: Color, budget: u32| {
         let budget = if care == Care::Full { budget } else { budget / 20 };
-        let lost = Fight::around(board, walls, chain.stones, chain.color)?.is_lost(first, budget);
-        tracing::debug!("{budget} {:?} {lost:?} {:.1} {:.1}", chain.stones.first(), chain.first, chain.second);
-        lost
+        // Stones that look alive, and that only a ko could kill, were left alive.
+        let kos = if chain.first > LIKELY { Kos::GoToTheDefender } else { Kos::GoToTheFirstTaker };
+        Fight::around(board, walls, chain.stones, chain.color)?.is_lost(first, kos, budget)
     };
 
     // What looks dead lives if reading shows that it cannot be captured.
+    let mut joining = PointSet::EMPTY;
     for chain in chains.iter().filter(|chain| chain.looks_dead()) {
+        if chain.first > -CERTAIN && chain.can_join(board, board.stone_set(chain.color) - doubted - dead) {
+            joining |= chain.stones;
+            continue;
+        }
         let has_hope = chain.holds_territory && chain.first > -CLEAR;
         let budget = if chain.first > -CLEAR { DOUBT_BUDGET } else { RESCUE_BUDGET };
         if is_lost(chain, if has_hope { chain.color } else { chain.color.opponent() }, budget) != Some(false) {
             dead |= chain.stones;
         }
     }
+    chains.retain(|chain| !chain.stones.meets(joining));
     // What is left without two eyes is dead if reading shows that it can be.
     let mut eyeless = Eyeless::new(board, dead);
     for chain in &chains {

@@ -143,7 +143,7 @@ impl Table {
             ("dispute", "") => game.dispute(human)?,
             ("seki", point) => _ = game.toggle_seki(human, point.parse()?)?,
             ("dead", point) => _ = game.toggle_dead(human, point.parse()?)?,
-            ("pass", "") if game.marking().is_some() => bail!(GameError::Stopped),
+            ("pass", "") if matches!(game.phase(), Phase::Marking(_)) => bail!(GameError::Stopped),
             ("pass", "") => game.play(human, Move::Pass)?,
             _ if line.contains(|symbol: char| symbol.is_ascii_digit()) && line.len() <= 5 => {
                 let vertex: Vertex = line.replace(' ', "").parse()?;

@@ -11,6 +11,7 @@ use crate::search::Terms;
 
 /// A step is kept about this short, so that a large network still stops promptly.
 const STEP_TIME: Duration = Duration::from_millis(30);
+const SINGLE_REPORT_VISITS: u32 = 100;
 
 pub fn analyze(engine: &mut Engine, call: &mut Call<'_>, dialect: Dialect) -> Reply {
     let options = InfoOptions::read(call, dialect, engine.size())?;
@@ -22,8 +23,12 @@ pub fn analyze(engine: &mut Engine, call: &mut Call<'_>, dialect: Dialect) -> Re
     let terms = Terms { restrictions: options.restrictions.clone(), ..Terms::default() };
     let mut search = engine.bot.start_analysis(&engine.game, color, terms);
     search.widen(options.min_moves);
+    if !call.link.is_live() {
+        search.run(engine.bot.oracle(), search.visits() + SINGLE_REPORT_VISITS);
+        call.link.send(&options.line(&search));
+    }
     let (mut reported, mut batch) = (Instant::now(), 2);
-    loop {
+    while call.link.is_live() {
         // A full tree stops growing, and its report is repeated.
         let patience = if search.is_full() { interval.saturating_sub(reported.elapsed()) } else { Duration::ZERO };
         if call.link.is_closed() || call.link.has_input(patience) {

@@ -25,13 +25,13 @@ pub(super) enum Method {
 }
 
 const METHODS: [Method; 10] = [
-    Method::Glances(3.0),
+    Method::Glances(3.6),
     Method::Glances(6.0),
-    Method::Glances(12.0),
-    Method::Glances(26.0),
-    Method::Glances(70.0),
-    Method::Visits(6),
-    Method::Visits(32),
+    Method::Glances(10.0),
+    Method::Glances(19.0),
+    Method::Glances(50.0),
+    Method::Visits(3),
+    Method::Visits(24),
     Method::Visits(150),
     Method::Visits(500),
     Method::Visits(1800),

@@ -72,19 +72,13 @@ pub(super) fn marks(board: &Board, suicide: Suicide, survey: &Survey, care: Care
     };
 
     // What looks dead lives if reading shows that it cannot be captured.
-    let mut joining = PointSet::EMPTY;
     for chain in chains.iter().filter(|chain| chain.looks_dead()) {
-        if chain.first > -CERTAIN && chain.can_join(board, board.stone_set(chain.color) - doubted - dead) {
-            joining |= chain.stones;
-            continue;
-        }
         let has_hope = chain.holds_territory && chain.first > -CLEAR;
         let budget = if chain.first > -CLEAR { DOUBT_BUDGET } else { RESCUE_BUDGET };
         if is_lost(chain, if has_hope { chain.color } else { chain.color.opponent() }, budget) != Some(false) {
             dead |= chain.stones;
         }
     }
-    chains.retain(|chain| !chain.stones.meets(joining));
     // What is left without two eyes is dead if reading shows that it can be.
     let mut eyeless = Eyeless::new(board, dead);
     for chain in &chains {
@@ -100,6 +94,12 @@ pub(super) fn marks(board: &Board, suicide: Suicide, survey: &Survey, care: Care
         if chain.stones.meets(eyeless.stones - eyeless.in_seki) && !is_vouched_for {
             dead |= chain.stones;
             eyeless = Eyeless::new(board, dead);
+        }
+    }
+    let sound = board.occupied() - dead - eyeless.stones;
+    for chain in chains.iter().filter(|chain| chain.first > -CERTAIN) {
+        if chain.can_join(board, sound & board.stone_set(chain.color)) {
+            dead -= chain.stones;
         }
     }
     Marks { dead, seki: eyeless.in_seki - settled }

@@ -1,10 +1,9 @@
 use std::collections::HashSet;
 
 use go_gtp::board::Color::{Black, White};
-use go_gtp::board::{Color, Move};
+use go_gtp::board::{ByColor, Color, Move};
 use go_gtp::bot::{Bot, Decision, MarkingAction, Strength};
 use go_gtp::game::{Game, GameError, Phase, Settings, fixed_handicap};
-use go_gtp::score::Points;
 use go_gtp::sgf::Record;
 use rand::SeedableRng;
 use rand::seq::IteratorRandom;
@@ -113,13 +112,14 @@ fn asked_to_it_captures_every_dead_stone_before_passing() {
 
 #[test]
 fn it_resigns_a_hopeless_game_unless_told_not_to() {
-    let played = self_play(&mut bot(level(6), |options| options.resigns = false), 9, 34);
-    let mut settings = played.settings();
-    settings.komi = Points::from(70);
-    let mut game = Game::replay(settings, played.events().to_vec()).unwrap();
-    game.undo().and_then(|()| game.play(White, Move::Pass)).unwrap();
-    assert_eq!(bot(level(7), |_| ()).choose(&game, Black), Decision::Resign);
-    assert_ne!(bot(level(7), |options| options.resigns = false).choose(&game, Black), Decision::Resign);
+    let mut players = ByColor { black: bot(level(1), |_| ()), white: bot(level(7), |_| ()) };
+    let mut game = Game::new(Settings::new(size(9)));
+    while let Phase::Play(color) = game.phase() {
+        step(&mut players[color], &mut game);
+    }
+    assert_eq!(game.result().unwrap().short_form(), "W+R");
+    let hopeless = Game::replay(game.settings(), game.events().split_last().unwrap().1.to_vec()).unwrap();
+    assert_ne!(bot(level(1), |options| options.resigns = false).choose(&hopeless, Black), Decision::Resign);
 }
 
 #[test]

@@ -91,10 +91,10 @@ impl Writer {
         file.pooled(1, 18, 4);
         file.conv(1, 4, channels);
         if version >= 15 {
-            file.dense(9, 9);
+            file.dense(9, 4);
             file.activation();
         }
-        file.matrix(9, channels);
+        file.matrix(if version >= 15 { 4 } else { 9 }, channels);
         file.text("value");
         file.conv(1, 18, 4);
         file.norm(4);
@@ -145,12 +145,11 @@ fn every_version_reads_alike_as_text_as_binary_and_gzipped_on_every_kernel() {
 /// The figures are those that KataGo 1.16.4 prints for the same files and position.
 #[test]
 fn random_networks_give_katagos_outputs() {
-    for (version, expected) in
-        [(8, [0.348_136_f32, 0.116, -1.0, 0.024_719, -0.267_084]), (11, [0.0; 5]), (16, [0.0; 5])]
-    {
-        for version in [11, 16] {
-            std::fs::write(format!("/tmp/rand{version}.bin"), Writer::network(version, true)).unwrap();
-        } //TMP
+    for (version, expected) in [
+        (8, [0.348_136_f32, 0.116, -1.0, 0.024_719, -0.267_084]),
+        (11, [0.341_973, -0.219, 4.761, 0.014_794, 0.290_924]),
+        (16, [0.395_177, 1.456, 8.484, 0.015_066, 0.058_371]),
+    ] {
         let outputs = raw_outputs(&Writer::network(version, true), Kernel::default(), 9);
         for (key, expected) in
             ["whiteWin", "whiteLead", "shorttermScoreError", "policyPass", "whiteOwnership"].into_iter().zip(expected)

@@ -8,7 +8,7 @@ use crate::cli::{progress_bar, with_bots};
 use crate::game::{Event, Game};
 
 /// The suspects are searched this many times longer.
-const SECOND_LOOK: u32 = 5;
+const SECOND_LOOK: u32 = 6;
 const SMALLEST_MISTAKE: f32 = 1.0;
 /// An earlier loss of this share of a later one, within this many moves, may be the same oversight.
 const ECHO_SHARE: f32 = 0.6;

@@ -15,12 +15,12 @@ use crate::board::Color;
 use crate::bot::Options;
 use crate::sgf::Record;
 
-const DEFAULT_VISITS: u32 = 160;
+const DEFAULT_VISITS: u32 = 100;
 const MAX_MOVES: usize = 2000;
 
 #[derive(Debug, clap::Args)]
 #[command(
-    after_help = "Each position gets --visits (default 160) or --move-time, and the costliest moves five times that."
+    after_help = "Each position gets --visits (default 100) or --move-time, and the costliest moves six times that."
 )]
 pub struct Args {
     /// An SGF file; - is standard input

@@ -1,6 +1,6 @@
 //! The register-blocked matrix product that every layer comes down to.
 
-use super::{Buffer, GROUP, Job, Lanes, padded};
+use super::{Buffer, CACHED_WIDTH, GROUP, Job, Lanes, padded};
 
 /// A matrix stored as `[output group][input][16]`, the order in which the product reads it.
 pub(in crate::net) struct Packed {
@@ -84,8 +84,9 @@ impl Product {
         let mut done = 0;
         while done < self.outputs {
             let left = (self.outputs - done) / V::WIDTH;
-            // Four vectors left are better taken as two and two than as three and one.
-            let vectors = if V::VECTORS == 3 && left == 4 { 2 } else { left.min(V::VECTORS) };
+            // Two vectors at a time if three would leave one over, or their weights overflow the first-level cache.
+            let in_pairs = V::VECTORS == 3 && (left == 4 || (left > 3 && self.inputs > CACHED_WIDTH));
+            let vectors = if in_pairs { 2 } else { left.min(V::VECTORS) };
             // SAFETY: `done` is a whole number of groups, and `vectors` more fit.
             unsafe {
                 let panel =

@@ -29,6 +29,8 @@ pub(super) use winograd::{Tile, Winograd, WinogradWeights};
 
 /// Channels are stored in groups as wide as the widest vector.
 pub(super) const GROUP: usize = 16;
+/// A layer with more channels than this pushes its own data out of the nearer caches, and is run accordingly.
+const CACHED_WIDTH: usize = 64;
 
 pub(super) const fn padded(channels: usize) -> usize {
     channels.next_multiple_of(GROUP)

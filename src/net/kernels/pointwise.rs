@@ -121,6 +121,15 @@ impl Sink {
         Self { activation, ..self }
     }
 
+    /// Fetches what a later `put` will touch; `index` need not be valid.
+    #[inline(always)]
+    pub unsafe fn prefetch<V: Lanes>(self, index: usize) {
+        for rows in self.stream.into_iter().chain([self.output]) {
+            // SAFETY: a hint only.
+            unsafe { V::prefetch(rows.wrapping_add(index).cast()) }
+        }
+    }
+
     /// # Safety
     /// The epilogue's borrows must still hold; `row_start` and `channel` must lie within its rows and width.
     #[inline(always)]

@@ -4,7 +4,7 @@
 
 use super::matmul::Product;
 use super::pointwise::Sink;
-use super::{Activation, Buffer, Epilogue, GROUP, Job, Lanes, padded};
+use super::{Activation, Buffer, CACHED_WIDTH, Epilogue, GROUP, Job, Lanes, padded};
 
 /// The side of the patch that the larger tile reads.
 const MAX_SPAN: usize = 7;
@@ -153,11 +153,15 @@ impl Winograd<'_> {
                     columns: M.min(side - left),
                 };
                 let products = slots.add(tile * outputs);
-                // The same call twice, so that the common case is compiled without the others' branches.
-                if sink.activation == Activation::Relu {
-                    transform_output::<V, M>(products, slot, target, sink.with(Activation::Relu));
-                } else {
-                    transform_output::<V, M>(products, slot, target, sink);
+                // ReLU is spelt out, so that the common case is compiled without the others' branches.
+                match (sink.activation, outputs > CACHED_WIDTH) {
+                    (Activation::Relu, false) => {
+                        transform_output::<V, M>(products, slot, target, sink.with(Activation::Relu), false);
+                    }
+                    (Activation::Relu, true) => {
+                        transform_output::<V, M>(products, slot, target, sink.with(Activation::Relu), true);
+                    }
+                    _ => transform_output::<V, M>(products, slot, target, sink, true),
                 }
             }
         }
@@ -205,7 +209,13 @@ unsafe fn transform_input<V: Lanes, const M: usize>(
 }
 
 #[inline(always)]
-unsafe fn transform_output<V: Lanes, const M: usize>(from: *const f32, slot: usize, target: Target, sink: Sink) {
+unsafe fn transform_output<V: Lanes, const M: usize>(
+    from: *const f32,
+    slot: usize,
+    target: Target,
+    sink: Sink,
+    prefetches: bool,
+) {
     // SAFETY: `from` has `width` floats in each slot, and the target lies on the board.
     unsafe {
         let zeros = [V::splat(0.0); MAX_SPAN];
@@ -222,7 +232,11 @@ unsafe fn transform_output<V: Lanes, const M: usize>(from: *const f32, slot: usi
                 let line = output_line::<V, M>(across(&columns, y));
                 for (x, &value) in line.iter().enumerate().take(M) {
                     if x < target.columns {
-                        sink.put(target.start + (y * target.side + x) * target.width, channel, value);
+                        let row_start = target.start + (y * target.side + x) * target.width;
+                        sink.put(row_start, channel, value);
+                        if prefetches {
+                            sink.prefetch::<V>(row_start + M * target.width + channel);
+                        }
                     }
                 }
             }

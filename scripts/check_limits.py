@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measures what depends on time and memory, and so cannot be a test: start-up, clocks, memory and SGF reading.
+"""Measures what depends on time and memory, and so cannot be a test: start-up, clocks, memory, threads, SGF reading.
 
 Needs Linux, for the memory figures.
 """
@@ -118,6 +118,16 @@ def analysis(binary: str) -> None:
     engine.process.kill()
 
 
+def threads(binary: str) -> None:
+    def rate(size: int, count: int) -> float:
+        command = [binary, "bench", f"--size={size}", f"--threads={count}", "--positions=2", "--visits=800"]
+        return float(re.findall(r"([\d.]+) visits/s", subprocess.check_output(command, text=True))[0])
+
+    for size in (9, 19):
+        low, middle, high = statistics.quantiles(rate(size, 2) / rate(size, 1) for _ in range(11))
+        print(f"{size}x{size}: two threads search {middle:.2f} times as fast as one, quartiles {low:.2f}, {high:.2f}")
+
+
 def sgf(binary: str) -> None:
     engine = Engine(binary)
     for nodes in (5_000, 50_000, 500_000):
@@ -130,7 +140,7 @@ def sgf(binary: str) -> None:
 
 
 def main() -> None:
-    checks = {check.__name__: check for check in (start_up, clocks, memory, analysis, sgf)}
+    checks = {check.__name__: check for check in (start_up, clocks, memory, analysis, threads, sgf)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("checks", nargs="+", choices=checks)
     parser.add_argument("--go-gtp", default="target/release/go-gtp")

@@ -1,11 +1,8 @@
 //! Runs batches of positions through a network, on several threads.
 
-use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
-use rayon::prelude::*;
-use rayon::{ThreadPool, ThreadPoolBuilder};
-
+use super::crew::Crew;
 use super::features::Features;
 use super::forward::Workspace;
 use super::plan::Plan;
@@ -25,8 +22,7 @@ pub(crate) struct Evaluator {
     network: Network,
     kernel: Kernel,
     workers: Vec<Worker>,
-    /// Started at first use. If the system refuses threads, the caller's does all the work.
-    pool: OnceLock<Option<ThreadPool>>,
+    crew: Crew,
     evaluations: u64,
     busy: Duration,
 }
@@ -42,7 +38,7 @@ impl Evaluator {
     pub fn new(network: Network, kernel: Kernel, threads: usize) -> Self {
         let mut workers: Vec<Worker> = (0..threads.clamp(1, MAX_THREADS)).map(|_| Worker::default()).collect();
         workers.iter_mut().for_each(|worker| worker.encoder.area_allows_suicide = network.model().area_allows_suicide);
-        Self { network, kernel, workers, pool: OnceLock::new(), evaluations: 0, busy: Duration::ZERO }
+        Self { network, kernel, crew: Crew::new(workers.len()), workers, evaluations: 0, busy: Duration::ZERO }
     }
 
     /// The number of positions evaluated so far.
@@ -66,16 +62,10 @@ impl Evaluator {
         self.evaluations += queries.len() as u64;
         let (network, kernel, threads) = (&self.network, self.kernel, self.workers.len());
         let plan = network.plan(first.position.size());
-        let run = |worker: &mut Worker, share: &[Query]| worker.run(kernel, network, &plan, share, &read);
-        let start = || ThreadPoolBuilder::new().num_threads(threads).build().ok();
-        let began = Instant::now();
-        let results = match (threads > 1 && queries.len() > 1).then(|| self.pool.get_or_init(start)) {
-            Some(Some(pool)) => pool.install(|| {
-                let shares = queries.par_chunks(queries.len().div_ceil(threads));
-                self.workers.par_iter_mut().zip(shares).flat_map_iter(|(worker, share)| run(worker, share)).collect()
-            }),
-            _ => run(&mut self.workers[0], queries),
-        };
+        let (began, plan, read) = (Instant::now(), &plan, &read);
+        let shares = self.workers.iter_mut().zip(queries.chunks(queries.len().div_ceil(threads)));
+        let jobs = shares.map(|(worker, share)| move || worker.run(kernel, network, plan, share, read)).collect();
+        let results = self.crew.run(jobs).into_iter().flatten().collect();
         self.busy += began.elapsed();
         results
     }

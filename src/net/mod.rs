@@ -1,5 +1,6 @@
 //! Networks in KataGo's format, and the engine that runs them.
 
+mod crew;
 mod evaluator;
 mod features;
 mod file;

@@ -1,0 +1,57 @@
+//! The threads that share a batch with the caller's.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, OnceLock};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+/// Waking a thread costs about as much as a small network's evaluation, so a wait shorter than this is spent awake.
+const PATIENCE: Duration = Duration::from_micros(250);
+
+pub(super) struct Crew {
+    helpers: usize,
+    /// Started at first use. If the system refuses threads, the caller's does all the work.
+    pool: OnceLock<Option<ThreadPool>>,
+    rounds: Arc<AtomicUsize>,
+}
+
+impl Crew {
+    pub fn new(threads: usize) -> Self {
+        Self { helpers: threads - 1, pool: OnceLock::new(), rounds: Arc::default() }
+    }
+
+    /// Runs the jobs side by side, the first on this thread, and returns their results in order.
+    pub fn run<T: Send>(&self, jobs: Vec<impl FnOnce() -> T + Send>) -> Vec<T> {
+        let start = || ThreadPoolBuilder::new().num_threads(self.helpers).build().ok();
+        let Some(Some(pool)) = (jobs.len() > 1).then(|| self.pool.get_or_init(start)) else {
+            return jobs.into_iter().map(|job| job()).collect();
+        };
+        let mut results: Vec<Option<T>> = jobs.iter().map(|_| None).collect();
+        let (running, round) = (&AtomicUsize::new(jobs.len() - 1), self.rounds.load(Ordering::Relaxed) + 1);
+        pool.in_place_scope(|scope| {
+            let mut work = jobs.into_iter().zip(&mut results);
+            let own = work.next();
+            for (job, result) in work {
+                let rounds = Arc::clone(&self.rounds);
+                scope.spawn(move |_| {
+                    *result = Some(job());
+                    running.fetch_sub(1, Ordering::Relaxed);
+                    pool.spawn(move || stay_awake_while(|| rounds.load(Ordering::Relaxed) <= round));
+                });
+            }
+            self.rounds.store(round, Ordering::Relaxed);
+            own.into_iter().for_each(|(job, result)| *result = Some(job()));
+            stay_awake_while(|| running.load(Ordering::Relaxed) > 0);
+        });
+        results.into_iter().flatten().collect()
+    }
+}
+
+fn stay_awake_while(is_waiting: impl Fn() -> bool) {
+    let start = Instant::now();
+    while is_waiting() && start.elapsed() < PATIENCE {
+        thread::yield_now();
+    }
+}

@@ -53,14 +53,18 @@ fn mish(x: f64) -> f64 {
 #[test]
 fn matrix_products_of_every_shape() {
     for (rows, outputs) in (1..=17).zip([16, 32, 48, 64, 80, 96, 112].into_iter().cycle()) {
-        let (input, weights) = (random(rows * 21, 1.0), random(19 * outputs, 1.0));
+        let inputs = [19, CACHED_WIDTH + 3][rows % 2];
+        let input_stride = inputs + 2;
+        let (input, weights) = (random(rows * input_stride, 1.0), random(inputs * outputs, 1.0));
         let dot = |at: usize| {
-            (0..19).map(|k| f64::from(input[at / outputs * 21 + k] * weights[k * outputs + at % outputs])).sum()
+            (0..inputs)
+                .map(|k| f64::from(input[at / outputs * input_stride + k] * weights[k * outputs + at % outputs]))
+                .sum()
         };
-        let packed = Packed::new(19, outputs, |input, output| weights[input * outputs + output]);
+        let packed = Packed::new(inputs, outputs, |input, output| weights[input * outputs + output]);
         check(&Vec::from_iter((0..rows * outputs).map(dot)), |runner| {
             let mut output = vec![0.0; rows * outputs];
-            runner.run(Matmul { input: &input, input_stride: 21, weights: &packed, output: &mut output });
+            runner.run(Matmul { input: &input, input_stride, weights: &packed, output: &mut output });
             output
         });
     }
@@ -68,12 +72,13 @@ fn matrix_products_of_every_shape() {
 
 #[test]
 fn winograd_with_both_tiles_and_a_fused_epilogue() {
-    let (inputs, outputs, boards) = (13, 32, 2);
-    for (side, tile, activation) in [
-        (2, Tile::Four, Activation::Relu),
-        (7, Tile::Four, Activation::Mish),
-        (9, Tile::Five, Activation::Mish),
-        (11, Tile::Five, Activation::Relu),
+    let (inputs, boards) = (13, 2);
+    for (side, outputs, tile, activation) in [
+        (2, 32, Tile::Four, Activation::Relu),
+        (7, 32, Tile::Four, Activation::Mish),
+        (9, 32, Tile::Five, Activation::Mish),
+        (11, 32, Tile::Five, Activation::Relu),
+        (9, CACHED_WIDTH + GROUP, Tile::Five, Activation::Relu),
     ] {
         let rows = boards * side * side;
         let (input, filters, stream) =

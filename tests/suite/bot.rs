@@ -113,11 +113,14 @@ fn asked_to_it_captures_every_dead_stone_before_passing() {
 #[test]
 fn it_resigns_a_hopeless_game_unless_told_not_to() {
     let mut players = ByColor { black: bot(level(1), |_| ()), white: bot(level(7), |_| ()) };
-    let mut game = Game::new(Settings::new(size(9)));
+    let mut settings = Settings::new(size(9));
+    settings.komi = "40.5".parse().unwrap();
+    let mut game = Game::new(settings);
     while let Phase::Play(color) = game.phase() {
         step(&mut players[color], &mut game);
     }
     assert_eq!(game.result().unwrap().short_form(), "W+R");
+    assert!(game.moves().count() > 30, "resigned in haste");
     let hopeless = Game::replay(game.settings(), game.events().split_last().unwrap().1.to_vec()).unwrap();
     assert_ne!(bot(level(1), |options| options.resigns = false).choose(&hopeless, Black), Decision::Resign);
 }

@@ -54,7 +54,7 @@ impl<'a> Fight<'a> {
     }
 
     /// Whether the chain is lost when `first` moves first; none if `budget` moves do not settle it.
-    pub fn is_lost(mut self, first: Color, kos: Kos, budget: u32) -> Option<bool> {
+    pub fn proves_lost(mut self, first: Color, kos: Kos, budget: u32) -> Option<bool> {
         (self.kos, self.moves_left) = (kos, budget);
         self.captures(self.board, self.goal, first, 0).ok()
     }

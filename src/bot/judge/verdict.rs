@@ -68,7 +68,7 @@ pub(super) fn marks(board: &Board, suicide: Suicide, survey: &Survey, care: Care
         let budget = if care == Care::Full { budget } else { budget / 20 };
         // Stones that look alive, and that only a ko could kill, were left alive.
         let kos = if chain.first > LIKELY { Kos::GoToTheDefender } else { Kos::GoToTheFirstTaker };
-        Fight::around(board, walls, chain.stones, chain.color)?.is_lost(first, kos, budget)
+        Fight::around(board, walls, chain.stones, chain.color)?.proves_lost(first, kos, budget)
     };
 
     // What looks dead lives if reading shows that it cannot be captured.

@@ -103,9 +103,9 @@ def memory(binary: str) -> None:
     moves = len(list(engine.play_out()))
     print(f"a 19x19 game of {moves} moves at the default level: at most {engine.megabytes('VmHWM'):.0f} MB")
     engine = Engine(binary, "--no-resign", "--size", "9", "--level", "6")
-    for game in range(1, 201):
+    for game in range(1, 501):
         list(engine.play_out())
-        if game % 50 == 0:
+        if game % 100 == 0:
             print(f"after {game} games: {engine.megabytes('VmRSS'):.1f} MB")
 
 

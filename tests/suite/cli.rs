@@ -7,7 +7,7 @@ use go_gtp::sgf::Record;
 use crate::helpers::WALLS;
 
 /// Changes with any change to the embedded network, the features, the kernels' arithmetic or the search.
-const SIGNATURE: &str = "d89d12aaec165726";
+const SIGNATURE: &str = "5a69b99d0cb38abf";
 
 struct Folder(tempfile::TempDir);
 

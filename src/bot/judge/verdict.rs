@@ -35,6 +35,23 @@ impl Chain {
         if self.holds_territory { self.first.max(self.second) < 0.0 } else { self.first + self.second < 0.0 }
     }
 
+    fn looks_alive(&self) -> bool {
+        self.first > LIKELY || (self.holds_territory && self.first.min(self.second) > 0.0)
+    }
+
+    /// The opposing chains beside it that are in atari, and that neither running nor a capture can save.
+    fn prey(&self, board: &Board) -> PointSet {
+        let other = self.color.opponent();
+        let is_doomed = |prey: &PointSet| {
+            let liberties = prey.grown() & board.empty_points();
+            let is_trap = |last| board.is_self_atari(other, last) && !board.is_self_atari(self.color, last);
+            liberties.len() == 1
+                && liberties.into_iter().all(is_trap)
+                && (prey.grown() & board.stone_set(self.color)).into_iter().all(|stone| board.liberties(stone) > 1)
+        };
+        board.stone_set(other).reached_from(self.stones.grown()).components().filter(is_doomed).collect()
+    }
+
     /// Whether one move links it to `living` stones. It then stands on an open border, not in the opponent's territory.
     fn can_join(&self, board: &Board, living: PointSet) -> bool {
         let links = self.stones.grown() & living.grown() & board.empty_points();
@@ -67,7 +84,7 @@ pub(super) fn marks(board: &Board, suicide: Suicide, survey: &Survey, care: Care
     let is_lost = |chain: &Chain, first: Color, budget: u32| {
         let budget = if care == Care::Full { budget } else { budget / 20 };
         // Stones that look alive, and that only a ko could kill, were left alive.
-        let kos = if chain.first > LIKELY { Kos::GoToTheDefender } else { Kos::GoToTheFirstTaker };
+        let kos = if chain.looks_alive() { Kos::GoToTheDefender } else { Kos::GoToTheFirstTaker };
         Fight::around(board, walls, chain.stones, chain.color)?.proves_lost(first, kos, budget)
     };
 
@@ -75,9 +92,12 @@ pub(super) fn marks(board: &Board, suicide: Suicide, survey: &Survey, care: Care
     for chain in chains.iter().filter(|chain| chain.looks_dead()) {
         let has_hope = chain.holds_territory && chain.first > -CLEAR;
         let budget = if chain.first > -CLEAR { DOUBT_BUDGET } else { RESCUE_BUDGET };
-        if is_lost(chain, if has_hope { chain.color } else { chain.color.opponent() }, budget) != Some(false) {
-            dead |= chain.stones;
-        }
+        dead |= match is_lost(chain, if has_hope { chain.color } else { chain.color.opponent() }, budget) {
+            Some(false) => PointSet::EMPTY,
+            // It would live by moving first, and has a capture in hand that the opponent's move cannot take away.
+            None if chain.looks_alive() && !chain.prey(board).is_empty() => chain.prey(board),
+            _ => chain.stones,
+        };
     }
     // What is left without two eyes is dead if reading shows that it can be.
     let mut eyeless = Eyeless::new(board, dead);
@@ -122,5 +142,22 @@ impl Eyeless {
             (own[color] | open).reached_from(theirs.grown() & own[color]) & own[color]
         });
         Self { stones, in_seki: in_seki.collect() }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::board::join;
+
+    #[test]
+    fn prey_is_a_chain_in_atari_that_cannot_run() {
+        let prey = |top: &str| {
+            let board: Board = format!("{top}\n. . . .\n. . . .").parse().unwrap();
+            let stones = board.chain_set("B4".parse().unwrap());
+            join(Chain { stones, color: Color::Black, first: 0.0, second: 0.0, holds_territory: false }.prey(&board))
+        };
+        assert_eq!(prey("O X . .\n. X . ."), "A4");
+        assert_eq!(prey("O X . .\n. . . ."), "");
     }
 }

@@ -31,7 +31,7 @@ const METHODS: [Method; 10] = [
     Method::Glances(19.0),
     Method::Glances(50.0),
     Method::Visits(3),
-    Method::Visits(24),
+    Method::Visits(18),
     Method::Visits(150),
     Method::Visits(500),
     Method::Visits(1800),

@@ -1,7 +1,7 @@
 use std::collections::HashSet;
 
 use go_gtp::board::Color::{Black, White};
-use go_gtp::board::{ByColor, Color, Move};
+use go_gtp::board::{Color, Move};
 use go_gtp::bot::{Bot, Decision, MarkingAction, Strength};
 use go_gtp::game::{Game, GameError, Phase, Settings, fixed_handicap};
 use go_gtp::sgf::Record;
@@ -112,17 +112,16 @@ fn asked_to_it_captures_every_dead_stone_before_passing() {
 
 #[test]
 fn it_resigns_a_hopeless_game_unless_told_not_to() {
-    let mut players = ByColor { black: bot(level(1), |_| ()), white: bot(level(7), |_| ()) };
-    let mut settings = Settings::new(size(9));
-    settings.komi = "40.5".parse().unwrap();
-    let mut game = Game::new(settings);
-    while let Phase::Play(color) = game.phase() {
-        step(&mut players[color], &mut game);
-    }
-    assert_eq!(game.result().unwrap().short_form(), "W+R");
-    assert!(game.moves().count() > 30, "resigned in haste");
-    let hopeless = Game::replay(game.settings(), game.events().split_last().unwrap().1.to_vec()).unwrap();
-    assert_ne!(bot(level(1), |options| options.resigns = false).choose(&hopeless, Black), Decision::Resign);
+    let game = self_play(&mut bot(level(5), |options| options.resigns = false), 9, 34);
+    let mut settings = game.settings();
+    settings.komi = "70.5".parse().unwrap();
+    let resigns_after = |moves: usize, may_resign: bool| {
+        let hopeless = Game::replay(settings, game.events()[..moves].to_vec()).unwrap();
+        bot(level(1), |options| options.resigns = may_resign).choose(&hopeless, Black) == Decision::Resign
+    };
+    assert!(resigns_after(34, true));
+    assert!(!resigns_after(34, false));
+    assert!(!resigns_after(20, true), "resigned in haste");
 }
 
 #[test]

@@ -95,7 +95,9 @@ pub(super) fn marks(board: &Board, suicide: Suicide, survey: &Survey, care: Care
         dead |= match is_lost(chain, if has_hope { chain.color } else { chain.color.opponent() }, budget) {
             Some(false) => PointSet::EMPTY,
             // It would live by moving first, and has a capture in hand that the opponent's move cannot take away.
-            None if chain.looks_alive() && !chain.prey(board).is_empty() => chain.prey(board),
+            None if chain.looks_alive() => {
+                Some(chain.prey(board)).filter(|prey| !prey.is_empty()).unwrap_or(chain.stones)
+            }
             _ => chain.stones,
         };
     }

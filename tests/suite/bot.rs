@@ -122,6 +122,11 @@ fn it_resigns_a_hopeless_game_unless_told_not_to() {
     assert!(resigns_after(34, true));
     assert!(!resigns_after(34, false));
     assert!(!resigns_after(20, true), "resigned in haste");
+
+    let mut after_a_pass = Game::replay(settings, game.events()[..33].to_vec()).unwrap();
+    after_a_pass.play(White, Move::Pass).unwrap();
+    assert_eq!(bot(level(7), |_| ()).choose(&after_a_pass, Black), Decision::Resign);
+    assert_ne!(bot(level(7), |options| options.resigns = false).choose(&after_a_pass, Black), Decision::Resign);
 }
 
 #[test]

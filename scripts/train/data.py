@@ -1,5 +1,6 @@
 """Batches from the files that `go-gtp label` writes, which may still be growing."""
 
+import functools
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -23,31 +24,36 @@ class Batch(NamedTuple):
     ownership: Tensor
 
 
-def record_type(side: int) -> np.dtype[np.void]:
+def field_lengths(side: int) -> list[int]:
+    """A record is 32-bit words, in the order of a batch's fields: the planes as bits, and then floats."""
     area = side * side
-    floats = {"inputs": GLOBALS, "policy": area + 1, "values": 6, "ownership": area}
-    return np.dtype([("planes", "<u4", area), *((name, "<f4", count) for name, count in floats.items())])
+    return [area, GLOBALS, area + 1, 6, area]
+
+
+@functools.cache
+def symmetries(side: int) -> NDArray[np.int64]:
+    """For each symmetry of the board, the order in which it has a record's words."""
+    grid = np.arange(side * side).reshape(side, side)
+    planes, _, policy, _, ownership = np.cumsum([0, *field_lengths(side)[:-1]])
+    orders = np.tile(np.arange(sum(field_lengths(side))), (8, 1))
+    points = np.stack([np.rot90(start, turns).ravel() for start in (grid, grid.T) for turns in range(4)])
+    for start in (planes, policy, ownership):
+        orders[:, start : start + side * side] = start + points
+    return orders
 
 
 def is_held_out(indices: NDArray[np.int64]) -> NDArray[np.bool_]:
     return np.asarray(indices // RUN % HELD_OUT_EVERY == 1)
 
 
-def to_batch(records: NDArray[np.void], side: int, rng: np.random.Generator, device: torch.device) -> Batch:
+def to_batch(records: NDArray[np.uint32], side: int, rng: np.random.Generator, device: torch.device) -> Batch:
     """Shows each record under a random symmetry."""
-    grid = np.arange(side * side).reshape(side, side)
-    symmetries = np.stack([np.rot90(start, turns).ravel() for start in (grid, grid.T) for turns in range(4)])
-    order = symmetries[rng.integers(8, size=len(records))]
-    bits = np.take_along_axis(records["planes"], order, 1).view(np.uint8).reshape(-1, side, side, 4)
-    planes = np.unpackbits(bits[..., : PADDED_PLANES // 8].ravel(), bitorder="little")
-    arrays = (
-        planes.reshape(-1, side, side, PADDED_PLANES),
-        records["inputs"],
-        np.hstack([np.take_along_axis(records["policy"], order, 1), records["policy"][:, -1:]]),
-        records["values"],
-        np.take_along_axis(records["ownership"], order, 1),
-    )
-    return Batch(*(torch.from_numpy(np.ascontiguousarray(array)).to(device).float() for array in arrays))
+    order = symmetries(side)[rng.integers(8, size=len(records))]
+    words = records.take(order + records.shape[1] * np.arange(len(records))[:, None])
+    bits, *floats = np.split(words, np.cumsum(field_lengths(side)[:-1]), 1)
+    planes = np.unpackbits(bits.ravel().view(np.uint8), bitorder="little").reshape(-1, side, side, PADDED_PLANES)
+    arrays = (planes, *(np.ascontiguousarray(field).view("<f4") for field in floats))
+    return Batch(*(torch.from_numpy(array).to(device).float() for array in arrays))
 
 
 class Labels:
@@ -55,7 +61,7 @@ class Labels:
         self.folder = folder
         self.device = device
         self.rng = np.random.default_rng(seed)
-        self.records: dict[Path, NDArray[np.void]] = {}
+        self.records: dict[Path, NDArray[np.uint32]] = {}
         self.uses: dict[Path, NDArray[np.float32]] = {}
         self.refresh()
         if not self.records:
@@ -70,9 +76,9 @@ class Labels:
 
     def refresh(self) -> None:
         for path in sorted(self.folder.glob("*.labels")):
-            kind = record_type(self.side(path))
-            if count := path.stat().st_size // kind.itemsize:
-                self.records[path] = np.memmap(path, kind, "r", shape=count)
+            words = sum(field_lengths(self.side(path)))
+            if count := path.stat().st_size // (4 * words):
+                self.records[path] = np.asarray(np.memmap(path, "<u4", "r", shape=(count, words)))
                 uses = self.uses.get(path, np.zeros(0, np.float32))
                 self.uses[path] = np.pad(uses, (0, count - len(uses)))
                 self.uses[path][is_held_out(np.arange(count))] = np.inf

@@ -3,12 +3,12 @@
 from typing import NamedTuple
 
 import torch
-from convolution import convolve
+from layers import Layers, Summary
 from torch import Tensor, nn
 from torch.nn import functional
 
 PLANES = 22
-PADDED_PLANES = 24
+PADDED_PLANES = 32
 GLOBALS = 19
 POOLED = 16
 HEAD = 16
@@ -33,12 +33,10 @@ def zeros(channels: int) -> nn.Parameter:
     return nn.Parameter(torch.zeros(channels))
 
 
-def pool(x: Tensor, *, for_value: bool = False) -> Tensor:
-    size_term = (x.shape[1] - 14) / 10
-    points = x.flatten(1, 2)
-    mean = points.mean(1)
-    third = mean * (size_term**2 - 0.1) if for_value else points.max(1).values
-    return torch.cat([mean, mean * size_term, third], 1)
+def pool(summary: Summary, side: int, *, for_value: bool = False) -> Tensor:
+    size_term = (side - 14) / 10
+    third = summary.means * (size_term**2 - 0.1) if for_value else summary.maxima
+    return torch.cat([summary.means, summary.means * size_term, third], 1)
 
 
 class Block(nn.Module):
@@ -55,13 +53,13 @@ class Block(nn.Module):
             self.pool_bias = zeros(pooled)
             self.pool_weights = weights(3 * pooled, width - pooled, gain=0.3)
 
-    def forward(self, trunk: Tensor) -> Tensor:
-        x = convolve(trunk, self.entry, self.first)
-        bias: Tensor = self.middle
+    def forward(self, layers: Layers, trunk: Tensor, offset: Tensor) -> Tensor:
+        x, trunk = layers.convolve(trunk, offset + self.entry, self.first)
+        bias = self.middle.expand(len(x), -1)
         if self.pooled:
-            x, to_pool = torch.split(x, [len(self.middle), self.pooled], 3)
-            bias = bias + pool((to_pool + self.pool_bias).relu()) @ self.pool_weights
-        return convolve(x, bias, self.last, trunk)
+            summary, x = layers.summarise(x, len(self.middle), self.pool_bias.expand(len(x), -1))
+            bias = bias + pool(summary, x.shape[1]) @ self.pool_weights
+        return layers.convolve(x, bias, self.last, trunk)[0]
 
 
 class Network(nn.Module):
@@ -89,22 +87,47 @@ class Network(nn.Module):
         self.score_bias = zeros(4)
         self.ownership = weights(VALUE, 1, gain=0.3)
 
-    def forward(self, planes: Tensor, inputs: Tensor) -> Outputs:
-        """`planes` is [board, y, x, PADDED_PLANES]."""
-        stem = functional.pad(self.stem, (0, 0, 0, PADDED_PLANES - PLANES))
-        trunk = convolve(planes, planes.new_zeros(PADDED_PLANES), stem) + (inputs @ self.globals)[:, None, None]
-        for block in self.blocks:
-            trunk = block(trunk)
-        tip = (trunk + self.tip).relu_()
+    @torch.no_grad()
+    def grown(self, blocks: int, width: int) -> "Network":
+        """A network at least as large with the same outputs: nothing reads its new channels yet."""
+        larger = Network(max(blocks, len(self.blocks)), max(width, self.width))
+        for name, old in self.named_parameters():
+            new = larger.get_parameter(name)
+            if old.dim() == 1:
+                new[: len(old)] = old
+            else:
+                new[..., old.shape[-2] :, : old.shape[-1]] = 0
+                new[..., : old.shape[-2], : old.shape[-1]] = old
+        for before, after in zip(self.blocks, larger.blocks, strict=False):
+            assert isinstance(before, Block) and isinstance(after, Block)
+            # The pooled channels stay the last.
+            if before.pooled:
+                rest = after.first[..., len(before.middle) :]
+                rest.copy_(rest.roll(-before.pooled, 3))
+        return larger
 
-        pooled = pool(functional.linear(tip, self.policy_pooled.T, self.policy_pool_bias).relu_())
-        offset = pooled @ self.policy_pool_weights + self.policy_bias
-        points = (tip @ self.policy_first + offset[:, None, None]).relu_() @ self.policy_points
-        value = functional.linear(tip, self.value_first.T, self.value_bias).relu_()
-        hidden = (pool(value, for_value=True) @ self.hidden + self.hidden_bias).relu()
+    def forward(self, layers: Layers, planes: Tensor, inputs: Tensor) -> Outputs:
+        """`planes` is [board, y, x, PADDED_PLANES]."""
+        boards, side = planes.shape[:2]
+        stem = functional.pad(self.stem, (0, 0, 0, PADDED_PLANES - PLANES))
+        trunk = layers.convolve(planes, planes.new_zeros(boards, PADDED_PLANES), stem)[0]
+        # What the global inputs add to every point of the trunk is left to each reader's bias.
+        offset = inputs @ self.globals
+        for block in self.blocks:
+            trunk = block(layers, trunk, offset)
+
+        # The heads' first layers are the centre of one 3x3 convolution, which is faster than PyTorch's products.
+        firsts = torch.cat([self.policy_pooled, self.policy_first, self.value_first], 1)
+        heads = layers.convolve(trunk, offset + self.tip, functional.pad(firsts[None, None], [0] * 4 + [1] * 4))[0]
+        summary, heads = layers.summarise(heads, 0, self.policy_pool_bias.expand(boards, -1))
+        pooled = pool(summary, side)
+        bias = pooled @ self.policy_pool_weights + self.policy_bias
+        policy, heads = layers.summarise(heads, HEAD, bias, self.policy_points)
+        value = layers.summarise(heads, 2 * HEAD, self.value_bias.expand(boards, -1), self.ownership)[0]
+        hidden = (pool(value, side, for_value=True) @ self.hidden + self.hidden_bias).relu()
         return Outputs(
-            policy=torch.cat([points.flatten(1), pooled @ self.policy_pass], 1),
+            policy=torch.cat([policy.points, pooled @ self.policy_pass], 1),
             outcome=hidden @ self.outcome + self.outcome_bias,
             score=hidden @ self.score + self.score_bias,
-            ownership=(value @ self.ownership).flatten(1),
+            ownership=value.points,
         )

@@ -5,12 +5,17 @@ from torch import Tensor, nn
 
 
 def orthogonalise(matrices: Tensor) -> Tensor:
-    """Newton-Schulz iteration on a stack of wide matrices, with Keller Jordan's coefficients."""
+    """Newton-Schulz iteration on a stack of wide matrices, with Keller Jordan's coefficients.
+
+    Each round multiplies by a polynomial of the small Gram matrix, so only their product meets the wide one.
+    """
     x: Tensor = matrices / (torch.linalg.matrix_norm(matrices, keepdim=True) + 1e-12)
+    gram, identity = x @ x.mT, torch.eye(x.shape[1], device=x.device)
+    product = identity
     for _ in range(5):
-        gram = x @ x.mT
-        x = torch.baddbmm(x, torch.baddbmm(gram, gram, gram, beta=-4.7750, alpha=2.0315), x, beta=3.4445)
-    return x
+        factor = torch.baddbmm(gram, gram, gram, beta=-4.7750, alpha=2.0315) + 3.4445 * identity
+        product, gram = factor @ product, factor @ gram @ factor
+    return product @ x
 
 
 class Optimiser:
@@ -32,4 +37,4 @@ class Optimiser:
             momentum = self.momenta[shape].lerp_(gradients, 0.05)
             steps = orthogonalise(gradients.lerp_(momentum, 0.95).flatten(1, 3).mT).mT
             for parameter, step in zip(group, steps, strict=True):
-                parameter.mul_(1 - 0.03 * rate).sub_(step.reshape(shape), alpha=rate)
+                parameter.mul_(1 - 0.02 * rate).sub_(step.reshape(shape), alpha=rate)

@@ -2,50 +2,22 @@
 
 import argparse
 import copy
+import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import network_file
 import torch
-from data import Batch, Labels
-from model import Network, Outputs
+from data import Labels
+from layers import Layers, NativeLayers
+from model import Network
+from objective import total_loss, validate
 from optimiser import Optimiser
-from torch import Tensor
-from torch.nn import functional
 
-WEIGHTS = {"policy": 1.0, "soft": 1.0, "outcome": 1.5, "score": 1.0, "ownership": 6.0}
-SCORE_UNIT = 20.0
 WARM_UP_STEPS = 100
-
-
-def divergence(logits: Tensor, target: Tensor) -> Tensor:
-    return functional.kl_div(logits.log_softmax(1), target / target.sum(1, keepdim=True), reduction="batchmean")
-
-
-def losses(outputs: Outputs, batch: Batch) -> dict[str, Tensor]:
-    logits, policy = outputs.policy.masked_fill(batch.policy < 0, -1e4), batch.policy.clamp(min=0)
-    score = torch.stack([outputs.score[:, 0], functional.softplus(outputs.score[:, 1]), outputs.score[:, 2]], 1)
-    errors = outputs.ownership.tanh() - batch.ownership
-    return {
-        "policy": divergence(logits, policy),
-        "soft": divergence(logits / 2, policy.sqrt()),
-        "outcome": divergence(outputs.outcome, batch.values[:, :3]),
-        "score": functional.smooth_l1_loss(score, batch.values[:, 3:] / SCORE_UNIT, beta=0.15),
-        "ownership": errors.square().mean(),
-    }
-
-
-@torch.no_grad()
-def validate(net: Network, labels: Labels, side: int) -> str:
-    totals: dict[str, float] = {}
-    count = 0
-    for batch in labels.held_out(side, 1000):
-        outputs = net(batch.planes, batch.inputs)
-        agrees = outputs.policy.masked_fill(batch.policy < 0, -1e4).argmax(1) == batch.policy.argmax(1)
-        for name, value in (losses(outputs, batch) | {"top move": agrees.float().mean()}).items():
-            totals[name] = totals.get(name, 0) + value.item() * len(agrees)
-        count += len(agrees)
-    return f"{side}x{side}: " + ", ".join(f"{name} {total / count:.4f}" for name, total in totals.items())
+# From this share of the run on, the arithmetic is the engine's own, without bfloat16's noise.
+EXACT_FROM = 0.96
 
 
 def arguments() -> argparse.Namespace:
@@ -54,13 +26,13 @@ def arguments() -> argparse.Namespace:
     parser.add_argument("output", type=Path, help="the network file, rewritten at every report")
     parser.add_argument("--resume", type=Path, help="a network file to go on from")
     parser.add_argument("--blocks", type=int, default=6, help="with --resume, more blocks deepen the network")
-    parser.add_argument("--width", type=int, default=48, help="channels of a new network")
+    parser.add_argument("--width", type=int, default=48, help="and more channels, a multiple of 16, widen it")
     parser.add_argument("--minutes", type=float, default=60)
     parser.add_argument("--rate", type=float, default=0.005, help="the learning rate at the start")
     parser.add_argument("--final-rate", type=float, default=0.0, help="and at the end")
-    parser.add_argument("--batch", type=int, default=48)
-    parser.add_argument("--threads", type=int, default=1)
-    parser.add_argument("--report", type=float, default=180, help="seconds between reports")
+    parser.add_argument("--batch", type=int, default=64)
+    parser.add_argument("--workers", type=int, default=1, help="cores to use, each on batches of its own")
+    parser.add_argument("--report", type=float, default=300, help="seconds between reports")
     return parser.parse_args()
 
 
@@ -68,47 +40,87 @@ def starting_network(args: argparse.Namespace) -> tuple[Network, int]:
     if not args.resume:
         return Network(args.blocks, args.width), 0
     earlier, samples = network_file.read(args.resume)
-    net = Network(max(args.blocks, len(earlier.blocks)), earlier.width)
-    net.load_state_dict(earlier.state_dict(), strict=False)
-    return net, samples
+    return earlier.grown(args.blocks, args.width), samples
+
+
+class Training:
+    """One run. Workers find gradients side by side, and take turns to apply them, a step or so late."""
+
+    def __init__(self, args: argparse.Namespace) -> None:
+        self.args = args
+        self.device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+        on_cpu = self.device.type == "cpu"
+        self.fast, self.exact = (NativeLayers(exact=exact) if on_cpu else Layers() for exact in (False, True))
+        self.net, self.samples = starting_network(args)
+        self.net.to(self.device)
+        # What is written is an average of the recent weights, which is better than any one of them.
+        self.average = copy.deepcopy(self.net).requires_grad_(False)
+        self.labels, self.optimiser = Labels(args.labels, self.samples, self.device), Optimiser(self.net)
+        self.turn, self.stopped = threading.Lock(), threading.Event()
+        self.steps, self.recent_loss = 0, 0.0
+        self.start = self.reported = time.monotonic()
+
+    def progress(self) -> float:
+        return float(min(1, (time.monotonic() - self.start) / (60 * self.args.minutes)))
+
+    def work(self) -> None:
+        torch.set_num_threads(1)
+        torch.set_flush_denormal(True)
+        with self.turn:
+            own = copy.deepcopy(self.net)
+        pairs = list(zip(own.parameters(), self.net.parameters(), strict=True))
+        try:
+            while self.progress() < 1 and not self.stopped.is_set():
+                with self.turn, torch.no_grad():
+                    batch = self.labels.batch(self.args.batch)
+                    for mine, shared in pairs:
+                        mine.copy_(shared)
+                layers = self.fast if self.progress() < EXACT_FROM else self.exact
+                loss = total_loss(own(layers, batch.planes, batch.inputs), batch)
+                own.zero_grad()
+                torch.autograd.backward(loss)
+                torch.nn.utils.clip_grad_norm_(own.parameters(), 4.0, error_if_nonfinite=True, foreach=True)
+                with self.turn:
+                    for mine, shared in pairs:
+                        shared.grad = mine.grad
+                    self.step(len(batch.planes), loss.item())
+        finally:
+            self.stopped.set()
+
+    def step(self, samples: int, loss: float) -> None:
+        self.steps += 1
+        self.samples += samples
+        self.recent_loss += (loss - self.recent_loss) / min(self.steps, 500)
+        rate = self.args.rate + (self.args.final_rate - self.args.rate) * self.progress()
+        self.optimiser.step(min(1, self.steps / WARM_UP_STEPS) * rate)
+        for mean, parameter in zip(self.average.parameters(), self.net.parameters(), strict=True):
+            mean.lerp_(parameter.detach(), max(0.0015, 8 / (self.steps + 8)))
+        if self.steps % 200 == 0:
+            self.labels.refresh()
+        if time.monotonic() - self.reported > self.args.report:
+            self.report()
+
+    def report(self) -> None:
+        network_file.write(self.average, self.samples, self.args.output)
+        written = network_file.read(self.args.output)[0].to(self.device)
+        minutes, labels = time.process_time() / 60, len(self.labels)
+        print(f"{minutes:.1f} CPU-minutes, {self.samples} samples, {labels} labels, loss {self.recent_loss:.3f}")
+        print(*(f"  {validate(written, self.exact, self.labels, side)}" for side in (9, 19)), sep="\n", flush=True)
+        self.reported = time.monotonic()
 
 
 def main() -> None:
     args = arguments()
     torch.manual_seed(0)
-    torch.set_num_threads(args.threads)
-    torch.set_flush_denormal(True)
-    device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
-    net, samples = starting_network(args)
-    net.to(device)
-    # What is written is an average of the recent weights, which is better than any one of them.
-    average = copy.deepcopy(net).requires_grad_(False)
-    labels, optimiser = Labels(args.labels, samples, device), Optimiser(net)
-    start = reported = time.monotonic()
-    step, progress, recent = 0, 0.0, 0.0
-    while progress < 1:
-        step += 1
-        batch = labels.batch(args.batch)
-        terms = losses(net(batch.planes, batch.inputs), batch)
-        loss = torch.stack([WEIGHTS[name] * term for name, term in terms.items()]).sum()
-        net.zero_grad()
-        torch.autograd.backward(loss)
-        torch.nn.utils.clip_grad_norm_(net.parameters(), 4.0, error_if_nonfinite=True)
-        optimiser.step(min(1, step / WARM_UP_STEPS) * (args.rate + (args.final_rate - args.rate) * progress))
-        for mean, parameter in zip(average.parameters(), net.parameters(), strict=True):
-            mean.lerp_(parameter.detach(), max(0.003, 8 / (step + 8)))
-        samples += len(batch.planes)
-        recent += (loss.item() - recent) / min(step, 200)
-        progress = (time.monotonic() - start) / (60 * args.minutes)
-        if step % 200 == 0:
-            labels.refresh()
-        if progress >= 1 or time.monotonic() - reported > args.report:
-            network_file.write(average, samples, args.output)
-            written = network_file.read(args.output)[0].to(device)
-            minutes = time.process_time() / 60
-            print(f"{minutes:.1f} CPU-minutes, {samples} samples, {len(labels)} labels, loss {recent:.3f}")
-            print(*(f"  {validate(written, labels, side)}" for side in (9, 19)), sep="\n", flush=True)
-            reported = time.monotonic()
+    torch.set_num_threads(1)
+    training = Training(args)
+    with ThreadPoolExecutor(args.workers) as pool:
+        try:
+            for worker in [pool.submit(training.work) for _ in range(args.workers)]:
+                worker.result()
+        finally:
+            training.stopped.set()
+    training.report()
 
 
 if __name__ == "__main__":

@@ -1,0 +1,187 @@
+// y = conv3x3(relu(x + bias)) + residual and its gradients, in tiles of 5x5 points. See layers.py.
+// Tensors are [board][y][x][channel], and channel counts are multiples of 16.
+#include <stdlib.h>
+#include <string.h>
+
+#include "transforms.h"
+
+// Tiles are worked on in runs whose transforms stay in the cache.
+enum { RUN = 64 };
+
+// `width` vectors of each row, which is `stride` vectors long.
+typedef struct { const vec *rows; int width, stride; } View;
+
+// The transforms of a run live in slots of `slot` vectors, one for each of the 49 points.
+typedef struct { int side, across, first, tiles, slot; } Run;
+typedef struct { int board, top, left; } Corner;
+
+INLINE Corner corner(Run run, int tile) {
+    int across = run.across, index = run.first + tile;
+    return (Corner){index / (across * across), index / across % across * TILE, index % across * TILE};
+}
+
+INLINE long row_at(Run run, Corner at, int y, int x) {
+    return ((long)at.board * run.side + at.top + y) * run.side + at.left + x;
+}
+
+INLINE int is_on_board(Run run, int line) { return (unsigned)line < (unsigned)run.side; }
+INLINE int min(int a, int b) { return a < b ? a : b; }
+INLINE int whole_blocks(int rows) { return (rows + ROWS - 1) / ROWS * ROWS; }
+
+// Transforms squares of `span` points: patches or tiles, of relu(x + bias) or, with no bias, of x.
+INLINE void gather(Run run, int span, int activates, View x, const vec *bias, operand *slots) {
+    int margin = span == SPAN, width = x.width;
+    vec outside[width], half[SPAN][SPAN], line[SPAN], points[SPAN];
+    const vec *rows[SPAN][SPAN];
+    for (int tile = 0; tile < run.tiles; tile++) {
+        Corner at = corner(run, tile);
+        for (int c = 0; c < width; c++) outside[c] = activates ? -bias[at.board * width + c] : (vec){0};
+        UNROLL for (int j = 0; j < span; j++)
+            UNROLL for (int i = 0; i < span; i++) {
+                int inside = is_on_board(run, at.top + i - margin) & is_on_board(run, at.left + j - margin);
+                rows[j][i] = inside ? x.rows + row_at(run, at, i - margin, j - margin) * x.stride : outside;
+            }
+        for (int c = 0; c < width; c++) {
+            vec shift = outside[c];
+            for (int j = 0; j < span; j++) {
+                UNROLL for (int i = 0; i < span; i++) line[i] = activates ? relu(rows[j][i][c] - shift) : rows[j][i][c];
+                margin ? from_patch(line, points) : from_tile(line, points);
+                UNROLL for (int i = 0; i < SPAN; i++) half[i][j] = points[i];
+            }
+            operand *to = slots + (tile * width + c) * LANES;
+            for (int i = 0; i < SPAN; i++) {
+                margin ? from_patch(half[i], points) : from_tile(half[i], points);
+                UNROLL for (int j = 0; j < SPAN; j++) put(to, points[j]), to += run.slot * LANES * PACKED;
+            }
+        }
+    }
+    // Rows that only fill the last block must add nothing to a sum over the tiles.
+    for (int p = 0; p < POINTS && run.tiles % ROWS; p++)
+        memset(slots + (p * run.slot * PACKED + run.tiles * width) * LANES, 0,
+               (ROWS - run.tiles % ROWS) * width * LANES * sizeof(operand));
+}
+
+// y = the products' tiles + `added`, which may be null. Going backwards they are first gated by x + bias > 0, and
+// summed into `dbias`. `added` and y are laid out as x is.
+INLINE void scatter(Run run, int gates, const vec *slots, View x, const vec *bias, vec *dbias, const vec *added, vec *y) {
+    vec half[TILE][SPAN], points[SPAN], line[TILE];
+    for (int tile = 0; tile < run.tiles; tile++) {
+        Corner at = corner(run, tile);
+        int height = min(TILE, run.side - at.top), length = min(TILE, run.side - at.left);
+        for (int c = 0; c < x.width; c++) {
+            for (int j = 0; j < SPAN; j++) {
+                UNROLL for (int i = 0; i < SPAN; i++) points[i] = slots[(i * SPAN + j) * run.slot + tile * x.width + c];
+                to_tile(points, line);
+                UNROLL for (int i = 0; i < TILE; i++) half[i][j] = line[i];
+            }
+            vec sum = {0}, threshold = gates ? -bias[at.board * x.width + c] : sum;
+            for (int i = 0; i < height; i++) {
+                to_tile(half[i], line);
+                long index = row_at(run, at, i, 0) * x.stride + c;
+                UNROLL for (int j = 0; j < TILE; j++, index += x.stride) {
+                    if (j >= length) break;
+                    vec value = gates ? where(x.rows[index] > threshold, line[j]) : line[j];
+                    sum += value;
+                    y[index] = added ? value + added[index] : value;
+                }
+            }
+            if (gates) dbias[at.board * x.width + c] += sum;
+        }
+    }
+}
+
+// [3][3][depth][width] to [49][depth / PACKED][width].
+static void transform_filters(const vec *filters, int depth, int width, vec *weights) {
+    operand rows[POINTS][PACKED][LANES];
+    vec points[POINTS];
+    for (int k = 0; k < depth / PACKED; k++)
+        for (int n = 0; n < width; n++) {
+            for (int row = 0; row < PACKED; row++) {
+                filter_square(0, filters + (k * PACKED + row) * width + n, depth * width, points);
+                for (int p = 0; p < POINTS; p++) put(rows[p][row], points[p]);
+            }
+            for (int p = 0; p < POINTS; p++) weights[(p * depth / PACKED + k) * width + n] = words(rows[p][0], LANES);
+        }
+}
+
+// This thread's scratch space, or null if there is no memory.
+static vec *scratch(size_t vectors) {
+    static __thread vec *memory;
+    static __thread size_t held;
+    if (vectors > held) {
+        free(memory);
+        memory = aligned_alloc(sizeof(vec), vectors * sizeof(vec));
+        held = memory ? vectors : 0;
+    }
+    return memory;
+}
+
+// Where to fetch from while point `p` is multiplied, so that by the last point the run's rows are all in the cache.
+INLINE const char *share_of(Run run, int later, const vec *rows, int stride, int p) {
+    Corner from = corner(run, later * RUN), to = corner(run, (later + 1) * RUN);
+    long first = row_at(run, from, 0, 0), last = row_at(run, to, 0, 0);
+    return (const char *)(rows + (first + (last - first) * p / POINTS) * stride);
+}
+
+// Reads the first `inputs` of x's `channels`. `filters` is [3][3][inputs][outputs]; `residual` may be null.
+int convolve(int boards, int side, int channels, int inputs, int outputs, const vec *x, const vec *bias,
+             const vec *filters, const vec *residual, vec *y) {
+    int in = inputs / LANES, out = outputs / LANES, across = (side + TILE - 1) / TILE, tiles = boards * across * across;
+    int slot = RUN * (in > out ? in : out) + 1, matrix = inputs / PACKED * out;
+    vec *weights = scratch(POINTS * matrix + (POINTS + 1) * slot);
+    if (!weights) return 1;
+    vec *slots = weights + POINTS * matrix;
+    transform_filters(filters, inputs, out, weights);
+    for (int first = 0; first < tiles; first += RUN) {
+        Run run = {side, across, first, min(RUN, tiles - first), slot};
+        // Each product goes to the slot before its input, which is free by then and still in the cache.
+        gather(run, SPAN, 1, (View){x, in, channels / LANES}, bias, (operand *)(slots + slot));
+        for (int p = 0; p < POINTS; p++) {
+            Product product = {whole_blocks(run.tiles), inputs / PACKED, out, 0, (word *)(slots + (p + 1) * slot),
+                               inputs / PACKED, 1, weights + p * matrix, slots + p * slot};
+            multiply(product, (Ahead){(char *)(weights + (p + 1) * matrix), share_of(run, 0, y, out, p)});
+        }
+        scatter(run, 0, slots, (View){NULL, out, out}, NULL, NULL, residual, y);
+    }
+    return 0;
+}
+
+// The gradient of x is a convolution of dy with the `mirrored` filters, [3][3][outputs][inputs], and their gradient
+// shares its transform of dy. Sets `dmirrored`; unless `dx` is null, sets it to `added` + the gradient and adds to `dbias`.
+int convolve_back(int boards, int side, int channels, int inputs, int outputs, const vec *x, const vec *bias,
+                  const vec *mirrored, const vec *dy, const vec *added, vec *dx, vec *dbias, vec *dmirrored) {
+    int in = inputs / LANES, out = outputs / LANES, across = (side + TILE - 1) / TILE, tiles = boards * across * across;
+    int patches = RUN * out / PACKED, both = patches + RUN * in / PACKED, slot = (both > RUN * in ? both : RUN * in) + 1;
+    int matrix = outputs / PACKED * in, sum = outputs * in;
+    vec *weights = scratch(POINTS * (matrix + sum) + (POINTS + 2) * slot);
+    if (!weights) return 1;
+    vec *sums = weights + POINTS * matrix, *packed = sums + POINTS * sum, *slots = packed + slot;
+    View input = {x, in, channels / LANES};
+    if (dx) transform_filters(mirrored, outputs, in, weights);
+    for (int first = 0; first < tiles; first += RUN) {
+        Run run = {side, across, first, min(RUN, tiles - first), slot};
+        int rows = whole_blocks(run.tiles);
+        gather(run, SPAN, 0, (View){dy, out, out}, NULL, (operand *)(slots + slot));
+        gather(run, TILE, 1, input, bias, (operand *)(slots + slot + patches));
+        for (int p = 0; p < POINTS; p++) {
+            vec *here = slots + (p + 1) * slot, *by_tile = PACKED == 1 ? here : packed;
+            if (PACKED > 1) {
+                pack_rows((operand *)here, rows, out, packed);
+                pack_rows((operand *)(here + patches), rows, in, packed + patches);
+            }
+            Product of_filters = {outputs, rows / PACKED, in, first > 0, (word *)by_tile, 1, outputs, by_tile + patches,
+                                  sums + p * sum};
+            multiply(of_filters, (Ahead){(char *)(weights + p * matrix), share_of(run, 1, x, input.stride, p)});
+            Product of_input = {rows, outputs / PACKED, in, 0, (word *)here, outputs / PACKED, 1, weights + p * matrix,
+                                slots + p * slot};
+            if (dx) multiply(of_input, (Ahead){(char *)(sums + (p + 1) * sum), share_of(run, 1, dy, out, p)});
+        }
+        if (dx) scatter(run, 1, slots, input, bias, dbias, added, dx);
+    }
+    for (int i = 0; i < sum; i++) {
+        vec taps[TAPS * TAPS];
+        filter_square(1, sums + i, sum, taps);
+        for (int tap = 0; tap < TAPS * TAPS; tap++) dmirrored[tap * sum + i] = taps[tap];
+    }
+    return 0;
+}

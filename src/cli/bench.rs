@@ -22,7 +22,7 @@ pub struct Args {
 
 pub fn run(args: &Args, flags: &EngineFlags) -> anyhow::Result<()> {
     let options = Options { seed: Some(flags.seed.unwrap_or(0)), ..flags.options()? };
-    let (mut out, peak, mut signature) = (io::stdout(), options.kernel.measure_peak(), 0);
+    let (mut out, peak, mut signature) = (io::stdout(), options.network.measure_peak(options.kernel), 0);
     writeln!(out, "network {}, kernel {}, threads {}", options.network.name(), options.kernel, options.threads)?;
     writeln!(out, "peak of one core: {:.1} GFLOP/s", peak / 1e9)?;
     let sizes = flags.size.map_or(vec![Size::new(9)?, Size::new(19)?], |size| vec![size]);

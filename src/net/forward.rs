@@ -151,7 +151,7 @@ impl Batch {
         let Self { kernel, side, boards } = self;
         match *layer {
             Layer::Winograd(ref weights) => {
-                kernel.run(Winograd { input, side, boards, weights, scratch: &mut scratch.product, epilogue });
+                Winograd { input, side, boards, weights, scratch: &mut scratch.product, epilogue }.run(kernel);
             }
             Layer::Direct { height, width, inputs, ref weights } => {
                 let (input, input_stride) = match height * width {

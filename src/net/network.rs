@@ -8,8 +8,8 @@ use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
 use super::NetworkError;
 use super::file::Model;
-use super::kernels::Tile;
-use super::plan::Plan;
+use super::kernels::{Kernel, Precision, Tile};
+use super::plan::{Layout, Plan};
 use crate::board::Size;
 
 /// With more weights than this, the larger tile's packing would take over half a gigabyte.
@@ -17,7 +17,10 @@ const LARGE: usize = 25_000_000;
 
 /// The weights of a network. Clones are cheap and share them.
 #[derive(Clone)]
-pub struct Network(Arc<Shared>);
+pub struct Network {
+    shared: Arc<Shared>,
+    precision: Precision,
+}
 
 struct Shared {
     model: Model,
@@ -31,7 +34,12 @@ impl Network {
         static EMBEDDED: LazyLock<Network> = LazyLock::new(|| {
             Network::from_reader(&include_bytes!("embedded.bin")[..]).expect("the embedded network is a valid file")
         });
-        EMBEDDED.clone()
+        EMBEDDED.clone().in_integers()
+    }
+
+    /// The same weights, run faster and with an error of about a tenth of a point.
+    pub(crate) fn in_integers(self) -> Self {
+        Self { precision: Precision::Integer, ..self }
     }
 
     /// Loads a KataGo network of version 8 to 16: binary or text, gzipped or not.
@@ -41,23 +49,30 @@ impl Network {
 
     /// As [`Self::from_file`], from any source.
     pub fn from_reader(source: impl Read) -> Result<Self, NetworkError> {
-        Ok(Self(Arc::new(Shared { model: Model::read(source)?, plan: Mutex::new(None) })))
+        let shared = Arc::new(Shared { model: Model::read(source)?, plan: Mutex::new(None) });
+        Ok(Self { shared, precision: Precision::Float })
     }
 
     /// The name in the file's header.
     pub fn name(&self) -> &str {
-        &self.0.model.name
+        &self.shared.model.name
+    }
+
+    /// The most operations a second that one core can do, in the arithmetic that this network runs in.
+    pub(crate) fn measure_peak(&self, kernel: Kernel) -> f64 {
+        kernel.measure_peak(self.precision)
     }
 
     pub(super) fn model(&self) -> &Model {
-        &self.0.model
+        &self.shared.model
     }
 
     pub(super) fn plan(&self, size: Size) -> Arc<Plan> {
         let tile = if self.model().weights > LARGE { Tile::Four } else { Tile::best_for(size.side()) };
-        let mut kept = self.0.plan.lock().unwrap_or_else(PoisonError::into_inner);
-        kept.take_if(|plan| plan.tile != tile);
-        kept.get_or_insert_with(|| Arc::new(Plan::new(self.model(), tile))).clone()
+        let layout = Layout { tile, precision: self.precision };
+        let mut kept = self.shared.plan.lock().unwrap_or_else(PoisonError::into_inner);
+        kept.take_if(|plan| plan.layout != layout);
+        kept.get_or_insert_with(|| Arc::new(Plan::new(self.model(), layout))).clone()
     }
 }
 

@@ -3,8 +3,15 @@
 use std::borrow::Cow;
 
 use super::file::{Block, Conv, Dense, Model, PooledConv};
-use super::kernels::{Norm, Packed, Tile, WinogradWeights, padded};
+use super::kernels::{Norm, Packed, Precision, Tile, WinogradWeights, padded};
 use super::stem::Stem;
+
+/// How the 3×3 convolutions are packed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Layout {
+    pub tile: Tile,
+    pub precision: Precision,
+}
 
 pub(super) enum Layer {
     Winograd(WinogradWeights),
@@ -46,7 +53,7 @@ pub(super) struct DenseStep {
 }
 
 pub(super) struct Plan {
-    pub tile: Tile,
+    pub layout: Layout,
     pub stem: Stem,
     pub stem_norm: Norm,
     pub trunk: Vec<Step>,
@@ -66,26 +73,26 @@ pub(super) struct Plan {
 }
 
 impl Plan {
-    pub fn new(model: &Model, tile: Tile) -> Self {
+    pub fn new(model: &Model, layout: Layout) -> Self {
         let (policy, value) = (&model.policy, &model.value);
         let mut trunk = Vec::new();
-        flatten(&model.blocks, &model.tip, 0, tile, &mut trunk);
+        flatten(&model.blocks, &model.tip, 0, layout, &mut trunk);
         Self {
-            tile,
+            layout,
             stem: Stem::new(&model.stem, pack(&model.globals)),
             stem_norm: entry(&model.blocks, &model.tip),
             trunk,
-            policy: pooled(&policy.first, tile),
-            policy_points: layer(&policy.points, tile),
+            policy: pooled(&policy.first, layout),
+            policy_points: layer(&policy.points, layout),
             pass_hidden: policy.pass_hidden.as_ref().map(dense),
             pass: DenseStep { weights: pack(&policy.pass), norm: Norm::identity(policy.pass.outputs) },
-            value: layer(&value.first, tile),
+            value: layer(&value.first, layout),
             value_norm: value.norm.clone(),
             value_channels: value.first.outputs,
             value_hidden: dense(&value.hidden),
             outcome: dense(&value.outcome),
             score: dense(&value.score),
-            ownership: layer(&value.ownership, tile),
+            ownership: layer(&value.ownership, layout),
             raw_group: Norm::identity(padded(1)),
         }
     }
@@ -93,7 +100,7 @@ impl Plan {
     /// More boards share each fetch of the weights, but push each other's activations out of the cache.
     pub fn boards_at_once(&self, side: usize) -> usize {
         let tiles = if self.stem_norm.width() > 128 { 64 } else { 36 };
-        (tiles / self.tile.per_board(side)).max(1)
+        (tiles / self.layout.tile.per_board(side)).max(1)
     }
 
     /// The multiply-adds in the matrix products of one evaluation, without the heads.
@@ -101,7 +108,7 @@ impl Plan {
         let cost = |step: &Step| {
             let (Step::Conv { layer, .. } | Step::Pooled(PooledStep { layer, .. })) = step;
             match layer {
-                Layer::Winograd(weights) => weights.len() * self.tile.per_board(side),
+                Layer::Winograd(weights) => weights.multiply_adds_per_tile() * self.layout.tile.per_board(side),
                 Layer::Direct { height, width, inputs, weights } => {
                     height * width * inputs * weights.outputs() * side * side
                 }
@@ -116,8 +123,8 @@ fn entry(blocks: &[Block], exit: &Norm) -> Norm {
     blocks.first().map_or(exit, Block::entry).clone()
 }
 
-fn flatten(blocks: &[Block], exit: &Norm, depth: usize, tile: Tile, steps: &mut Vec<Step>) {
-    let step = |conv, stream, norm| Step::Conv { layer: layer(conv, tile), stream, norm };
+fn flatten(blocks: &[Block], exit: &Norm, depth: usize, layout: Layout, steps: &mut Vec<Step>) {
+    let step = |conv, stream, norm| Step::Conv { layer: layer(conv, layout), stream, norm };
     for (index, block) in blocks.iter().enumerate() {
         let last = match block {
             Block::Ordinary { first, middle, last, .. } => {
@@ -125,12 +132,12 @@ fn flatten(blocks: &[Block], exit: &Norm, depth: usize, tile: Tile, steps: &mut 
                 last
             }
             Block::Pooling { first, last, .. } => {
-                steps.push(Step::Pooled(pooled(first, tile)));
+                steps.push(Step::Pooled(pooled(first, layout)));
                 last
             }
             Block::Nested { down, inner, exit, last, .. } => {
                 steps.push(step(down, Stream::Start(depth + 1), entry(inner, exit)));
-                flatten(inner, exit, depth + 1, tile, steps);
+                flatten(inner, exit, depth + 1, layout, steps);
                 last
             }
         };
@@ -144,18 +151,24 @@ fn pack(conv: &Conv) -> Packed {
     })
 }
 
-fn layer(conv: &Conv, tile: Tile) -> Layer {
+fn layer(conv: &Conv, layout: Layout) -> Layer {
     let Conv { height, width, inputs, outputs, .. } = *conv;
     if (height, width) == (3, 3) {
-        Layer::Winograd(WinogradWeights::new(tile, inputs, padded(outputs), &conv.padded_weights()))
+        Layer::Winograd(WinogradWeights::new(
+            layout.tile,
+            layout.precision,
+            inputs,
+            padded(outputs),
+            &conv.padded_weights(),
+        ))
     } else {
         Layer::Direct { height, width, inputs, weights: pack(conv) }
     }
 }
 
-fn pooled(conv: &PooledConv, tile: Tile) -> PooledStep {
+fn pooled(conv: &PooledConv, layout: Layout) -> PooledStep {
     PooledStep {
-        layer: layer(&conv.conv, tile),
+        layer: layer(&conv.conv, layout),
         raw: Norm::identity(conv.conv.outputs),
         pool_channels: conv.bias.inputs / 3,
         pool_norm: conv.pool_norm.clone(),

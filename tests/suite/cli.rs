@@ -7,7 +7,7 @@ use go_gtp::sgf::Record;
 use crate::helpers::WALLS;
 
 /// Changes with any change to the embedded network, the features, the kernels' arithmetic or the search.
-const SIGNATURE: &str = "5a69b99d0cb38abf";
+const SIGNATURE: &str = "70455b9ec4a173ea";
 
 struct Folder(tempfile::TempDir);
 

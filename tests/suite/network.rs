@@ -122,9 +122,12 @@ fn engine_with(file: &[u8], kernel: Kernel, side: usize) -> Engine {
 }
 
 fn raw_outputs(file: &[u8], kernel: Kernel, side: usize) -> String {
-    let mut engine = engine_with(file, kernel, side);
-    ask(&mut engine, "gogui-play_sequence b D5 w E5 b E6 w G7 b F4 w B7");
-    ask(&mut engine, "kata-raw-nn 5")
+    outputs_after_an_opening(&mut engine_with(file, kernel, side))
+}
+
+fn outputs_after_an_opening(engine: &mut Engine) -> String {
+    ask(engine, "gogui-play_sequence b D5 w E5 b E6 w G7 b F4 w B7");
+    ask(engine, "kata-raw-nn 5")
 }
 
 #[test]
@@ -158,6 +161,29 @@ fn random_networks_give_katagos_outputs() {
                 outputs.split_whitespace().skip_while(|&word| word != key).nth(1).unwrap().parse().unwrap();
             let tolerance = if key.ends_with("Lead") || key.ends_with("Error") { 2e-3 } else { 1e-5 };
             assert!((found - expected).abs() < tolerance, "version {version}, {key}: {found}");
+        }
+    }
+}
+
+#[test]
+fn the_embedded_network_in_integers_is_near_its_file_in_floats() {
+    for side in [7, 19] {
+        let exact = raw_outputs(include_bytes!("../../src/net/embedded.bin"), Kernel::default(), side);
+        let mut engine = Engine::new(bot(level(6), |_| ()), Settings::new(size(side)));
+        let rounded = outputs_after_an_opening(&mut engine);
+        assert_ne!(rounded, exact);
+        let mut key = "";
+        for (got, wanted) in rounded.split_whitespace().zip(exact.split_whitespace()) {
+            let (Ok(got), Ok(wanted)) = (got.parse::<f32>(), wanted.parse::<f32>()) else {
+                key = wanted;
+                continue;
+            };
+            let tolerance = match key {
+                "whiteScoreSelfplaySq" => 0.2 * wanted,
+                "whiteLead" | "whiteScoreSelfplay" => 0.5,
+                _ => 0.04,
+            };
+            assert!(wanted.is_nan() || (got - wanted).abs() < tolerance, "{key}: {got} for {wanted}");
         }
     }
 }

@@ -54,7 +54,8 @@ fn size_and_share(text: &str) -> anyhow::Result<(Size, f32)> {
 pub fn run(args: &Args, flags: &EngineFlags) -> anyhow::Result<()> {
     let (options, seed) = (flags.options()?, flags.seed.unwrap_or_else(rand::random));
     let evaluator = |network| Evaluator::new(network, options.kernel, options.threads);
-    let (mut teacher, mut player) = (evaluator(load_network(&args.teacher)?), evaluator(options.network.clone()));
+    let (mut teacher, mut player) =
+        (evaluator(load_network(&args.teacher)?.in_integers()), evaluator(options.network.clone()));
     fs::create_dir_all(&args.folder).with_context(|| format!("cannot create {}", args.folder.display()))?;
     let (start, mut rng, mut encoder) = (Instant::now(), ChaCha8Rng::seed_from_u64(seed), Encoder::default());
     while start.elapsed() < Duration::from_secs(60 * u64::from(args.minutes)) {

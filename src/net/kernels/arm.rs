@@ -29,5 +29,12 @@ impl Lanes for float32x4_t {
         fn min(self, other: Self) -> Self = vbslq_f32(vcltq_f32(self, other), self, other);
         fn mul_add(self, factor: Self, addend: Self) -> Self = vfmaq_f32(addend, self, factor);
         fn low_bits_as_exponent(self) -> Self = vreinterpretq_f32_u32(vshlq_n_u32::<23>(vreinterpretq_u32_f32(self)));
+        fn store_low_halves(self, to: *mut i16) = vst1_s16(to, vmovn_s32(vreinterpretq_s32_f32(self)));
+        fn dot_halves(self, weights: Self, sums: Self) -> Self = {
+            let (values, weights) = (vreinterpretq_s16_f32(self), vreinterpretq_s32_f32(weights));
+            let sums = vmlal_laneq_s16::<0>(vreinterpretq_s32_f32(sums), vmovn_s32(weights), values);
+            vreinterpretq_f32_s32(vmlal_laneq_s16::<1>(sums, vshrn_n_s32::<16>(weights), values))
+        };
+        fn integer_to_float(self) -> Self = vcvtq_f32_s32(vreinterpretq_s32_f32(self));
     }
 }

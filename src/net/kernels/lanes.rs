@@ -5,7 +5,7 @@ use std::array;
 /// A vector of floats. Every operation rounds exactly as IEEE 754 says, lane by lane.
 ///
 /// # Safety
-/// Every method needs the CPU to have the type's instructions. `load` and `store` need `WIDTH` valid floats.
+/// Every method needs the CPU to have the type's instructions. Loads and stores need `WIDTH` valid values.
 pub(in crate::net) trait Lanes: Copy {
     const WIDTH: usize;
     /// The block of a matrix product that fits the registers: this many rows by `VECTORS` vectors.
@@ -27,6 +27,13 @@ pub(in crate::net) trait Lanes: Copy {
     unsafe fn min(self, other: Self) -> Self;
     /// Shifts each lane's low bits into its exponent.
     unsafe fn low_bits_as_exponent(self) -> Self;
+
+    /// Stores the low 16 bits of each lane.
+    unsafe fn store_low_halves(self, to: *mut i16);
+    /// Lanes as integers: `sums` plus the two products of their 16-bit halves. All lanes of `self` are the same.
+    unsafe fn dot_halves(self, weights: Self, sums: Self) -> Self;
+    /// The nearest float to each lane as a 32-bit integer.
+    unsafe fn integer_to_float(self) -> Self;
 
     /// A hint; the address need not be valid.
     #[inline(always)]
@@ -90,6 +97,26 @@ impl<const WIDTH: usize, const ROWS: usize, const VECTORS: usize> Lanes for Emul
     #[inline(always)]
     unsafe fn low_bits_as_exponent(self) -> Self {
         Self(self.0.map(|lane| f32::from_bits(lane.to_bits() << 23)))
+    }
+
+    #[inline(always)]
+    unsafe fn store_low_halves(self, to: *mut i16) {
+        // SAFETY: as for `load`.
+        unsafe { to.cast::<[i16; WIDTH]>().write(self.0.map(|lane| lane.to_bits() as i16)) }
+    }
+
+    #[inline(always)]
+    unsafe fn dot_halves(self, weights: Self, sums: Self) -> Self {
+        let halves = |word: f32| [word.to_bits(), word.to_bits() >> 16].map(|half| i32::from(half as i16));
+        Self(array::from_fn(|lane| {
+            let ([a, b], [c, d]) = (halves(self.0[lane]), halves(weights.0[lane]));
+            f32::from_bits(sums.0[lane].to_bits().wrapping_add_signed(a * c).wrapping_add_signed(b * d))
+        }))
+    }
+
+    #[inline(always)]
+    unsafe fn integer_to_float(self) -> Self {
+        Self(self.0.map(|lane| lane.to_bits() as i32 as f32))
     }
 }
 

@@ -42,10 +42,11 @@ impl Job for Matmul<'_> {
         let Packed { inputs, outputs, .. } = *self.weights;
         let rows = self.output.len() / outputs;
         assert!(rows > 0 && (rows - 1) * self.input_stride + inputs <= self.input.len());
-        let product = Product {
+        let product = Product::<false> {
             input: self.input.as_ptr(),
             input_stride: self.input_stride,
             weights: self.weights.weights.as_ptr(),
+            scales: std::ptr::null(),
             output: self.output.as_mut_ptr(),
             rows,
             inputs,
@@ -65,18 +66,22 @@ impl Job for Matmul<'_> {
 }
 
 /// A product on raw memory. `outputs` is a multiple of the group, and is the stride of `output`.
+///
+/// With `INTEGER`, each word of the input and the weights holds two 16-bit integers, and `inputs` counts words.
 #[derive(Clone, Copy)]
-pub(super) struct Product {
+pub(super) struct Product<const INTEGER: bool> {
     pub input: *const f32,
     pub input_stride: usize,
     pub weights: *const f32,
+    /// What turns each output's integer sum into its value.
+    pub scales: *const f32,
     pub output: *mut f32,
     pub rows: usize,
     pub inputs: usize,
     pub outputs: usize,
 }
 
-impl Product {
+impl<const INTEGER: bool> Product<INTEGER> {
     /// # Safety
     /// The pointers must be valid for the stated shapes, and the output must not overlap the input.
     #[inline(always)]
@@ -89,8 +94,8 @@ impl Product {
             let vectors = if in_pairs { 2 } else { left.min(V::VECTORS) };
             // SAFETY: `done` is a whole number of groups, and `vectors` more fit.
             unsafe {
-                let panel =
-                    Self { weights: self.weights.add(done * self.inputs), output: self.output.add(done), ..self };
+                let (weights, scales) = (self.weights.add(done * self.inputs), self.scales.wrapping_add(done));
+                let panel = Self { weights, scales, output: self.output.add(done), ..self };
                 match vectors {
                     4 if V::VECTORS == 4 => panel.panel::<V, 4>(),
                     3 if V::VECTORS == 3 => panel.panel::<V, 3>(),
@@ -148,12 +153,18 @@ impl Product {
                 for (row, sums) in sums.iter_mut().enumerate() {
                     let value = V::splat(*self.input.add(row * self.input_stride + k));
                     for n in 0..N {
-                        sums[n] = value.mul_add(weights[n], sums[n]);
+                        sums[n] = if INTEGER {
+                            value.dot_halves(weights[n], sums[n])
+                        } else {
+                            value.mul_add(weights[n], sums[n])
+                        };
                     }
                 }
             }
             for (row, sums) in sums.iter().enumerate() {
-                for (n, sum) in sums.iter().enumerate() {
+                for (n, &sum) in sums.iter().enumerate() {
+                    let sum =
+                        if INTEGER { sum.integer_to_float().mul(V::load(self.scales.add(n * V::WIDTH))) } else { sum };
                     sum.store(self.output.add(row * self.outputs + n * V::WIDTH));
                 }
             }

@@ -1,6 +1,6 @@
 //! The arithmetic of the forward pass, written once over a vector type that each instruction set supplies.
 //!
-//! A lane is always one output channel, and every sum runs in one fixed order with fused multiply-add, so neither the
+//! A lane is always one output channel, and every sum runs in one fixed order with fused multiply-add or in exact integers, so neither the
 //! vector width nor the register blocking changes a bit of the result. Each job checks its slices' lengths before it
 //! uses raw pointers; nothing outside this module can cause undefined behaviour.
 #![allow(unsafe_code)]
@@ -8,12 +8,15 @@
 #[cfg(target_arch = "aarch64")]
 mod arm;
 mod buffer;
+mod filters;
+mod integers;
 mod lanes;
 mod matmul;
 mod peak;
 mod pointwise;
 #[cfg(test)]
 mod tests;
+mod transforms;
 mod winograd;
 #[cfg(target_arch = "x86_64")]
 mod x86;
@@ -22,10 +25,11 @@ use std::fmt;
 use std::str::FromStr;
 
 pub(super) use buffer::Buffer;
+pub(super) use filters::{Precision, Tile, WinogradWeights};
 use lanes::{Lanes, Portable};
 pub(super) use matmul::{Matmul, Packed};
 pub(super) use pointwise::{Activation, Epilogue, Finish, Norm, Pool, Residual, SumRows};
-pub(super) use winograd::{Tile, Winograd, WinogradWeights};
+pub(super) use winograd::Winograd;
 
 /// Channels are stored in groups as wide as the widest vector.
 pub(super) const GROUP: usize = 16;
@@ -38,6 +42,9 @@ pub(super) const fn padded(channels: usize) -> usize {
 
 /// A piece of work that can run on any vector type.
 pub(super) trait Job {
+    /// Whether it calls [`Lanes::dot_halves`], for which AVX-512 needs a further extension.
+    const INTEGER: bool = false;
+
     /// # Safety
     /// The CPU must have the instructions of `V`.
     unsafe fn run<V: Lanes>(self);
@@ -96,14 +103,18 @@ impl Kernel {
         NAMES.into_iter().map(|(set, _)| set).filter(|set| set.is_available()).map(Self)
     }
 
-    pub(super) fn run(self, job: impl Job) {
-        // SAFETY: a `Kernel` is only made for an instruction set that was detected.
+    pub(super) fn run<J: Job>(self, job: J) {
+        // SAFETY: a `Kernel` is only made for an instruction set that was detected, and AVX-512 implies AVX2 and FMA.
         unsafe {
             match self.0 {
                 #[cfg(target_arch = "x86_64")]
-                InstructionSet::Avx512 => x86::run_avx512(job),
+                InstructionSet::Avx512 if !J::INTEGER => x86::run_avx512(job),
                 #[cfg(target_arch = "x86_64")]
-                InstructionSet::Avx2 => x86::run_avx2(job),
+                InstructionSet::Avx512 if J::INTEGER && is_x86_feature_detected!("avx512vnni") => {
+                    x86::run_avx512_vnni(job)
+                }
+                #[cfg(target_arch = "x86_64")]
+                InstructionSet::Avx512 | InstructionSet::Avx2 => x86::run_avx2(job),
                 #[cfg(target_arch = "aarch64")]
                 InstructionSet::Neon => arm::run_neon(job),
                 _ => job.run::<Portable>(),

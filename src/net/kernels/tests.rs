@@ -4,7 +4,10 @@ use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::lanes::Emulated;
+use super::winograd::Typed;
 use super::*;
+
+const ROUNDING: f64 = 2e-4;
 
 /// A real kernel, or the width and blocking of one that this CPU may lack.
 #[derive(Debug, Clone, Copy)]
@@ -29,12 +32,16 @@ impl Runner {
     }
 }
 
-/// Checks that all runners agree to the bit, and are within rounding of `exact`.
 fn check(exact: &[f64], compute: impl Fn(Runner) -> Vec<f32>) {
+    check_within(ROUNDING, exact, compute);
+}
+
+/// Checks that all runners agree to the bit, and are near `exact`.
+fn check_within(tolerance: f64, exact: &[f64], compute: impl Fn(Runner) -> Vec<f32>) {
     let first = compute(Runner::LikeAvx512);
     assert_eq!(first.len(), exact.len());
     for (got, wanted) in first.iter().zip(exact) {
-        assert!((f64::from(*got) - wanted).abs() < 2e-4 * (1.0 + wanted.abs()), "{got} for {wanted}");
+        assert!((f64::from(*got) - wanted).abs() < tolerance * (1.0 + wanted.abs()), "{got} for {wanted}");
     }
     for runner in Kernel::available().map(Runner::Real).chain([Runner::LikeAvx2, Runner::LikeNeon]) {
         assert!(compute(runner).iter().zip(&first).all(|(a, b)| a.to_bits() == b.to_bits()), "{runner:?}");
@@ -70,49 +77,109 @@ fn matrix_products_of_every_shape() {
     }
 }
 
+/// A 3×3 convolution of boards whose rows are one group wide.
+struct Convolution {
+    side: usize,
+    inputs: usize,
+    outputs: usize,
+    input: Vec<f32>,
+    filters: Vec<f32>,
+}
+
+impl Convolution {
+    fn random(side: usize, outputs: usize) -> Self {
+        let (inputs, input) = (13, random(2 * side * side * GROUP, 1.0));
+        Self { side, inputs, outputs, input, filters: random(9 * inputs * outputs, 0.2) }
+    }
+
+    fn len(&self) -> usize {
+        self.input.len() / GROUP * self.outputs
+    }
+
+    fn exact(&self) -> impl Iterator<Item = f64> {
+        let Self { side, inputs, outputs, .. } = *self;
+        let tap = move |row: usize, output: usize, tap: usize| {
+            let (y, x) = ((row / side % side + tap / 3).wrapping_sub(1), (row % side + tap % 3).wrapping_sub(1));
+            let term = |k: usize| {
+                self.input[(row - row % (side * side) + y * side + x) * GROUP + k]
+                    * self.filters[(tap * inputs + k) * outputs + output]
+            };
+            if y < side && x < side { (0..inputs).map(|k| f64::from(term(k))).sum() } else { 0.0 }
+        };
+        (0..self.len()).map(move |at| (0..9).map(|index| tap(at / outputs, at % outputs, index)).sum())
+    }
+
+    fn run(&self, runner: Runner, tile: Tile, precision: Precision, residual: Residual<'_>, norm: &Norm) -> Vec<f32> {
+        let weights = WinogradWeights::new(tile, precision, self.inputs, self.outputs, &self.filters);
+        let (mut output, mut scratch) = (vec![0.0; self.len()], Buffer::default());
+        let epilogue = Epilogue { residual, norm, output: &mut output };
+        let (input, side, boards) = (&self.input, self.side, self.input.len() / GROUP / self.side.pow(2));
+        let job = Winograd { input, side, boards, weights: &weights, scratch: &mut scratch, epilogue };
+        match precision {
+            Precision::Float => runner.run(Typed::<false>(job)),
+            Precision::Integer => runner.run(Typed::<true>(job)),
+        }
+        output
+    }
+
+    fn in_integers(&self, runner: Runner, tile: Tile) -> Vec<f32> {
+        self.run(runner, tile, Precision::Integer, Residual::None, &Norm::identity(self.outputs))
+    }
+}
+
 #[test]
-fn winograd_with_both_tiles_and_a_fused_epilogue() {
-    let (inputs, boards) = (13, 2);
+fn winograd_with_both_tiles_both_precisions_and_a_fused_epilogue() {
     for (side, outputs, tile, activation) in [
         (2, 32, Tile::Four, Activation::Relu),
         (7, 32, Tile::Four, Activation::Mish),
         (9, 32, Tile::Five, Activation::Mish),
-        (11, 32, Tile::Five, Activation::Relu),
+        (11, 48, Tile::Five, Activation::Relu),
         (9, CACHED_WIDTH + GROUP, Tile::Five, Activation::Relu),
     ] {
-        let rows = boards * side * side;
-        let (input, filters, stream) =
-            (random(rows * GROUP, 1.0), random(9 * inputs * outputs, 0.2), random(rows * outputs, 1.0));
-        let exact = |at: usize| {
-            let (row, output) = (at / outputs, at % outputs);
-            let tap = |tap: usize| {
-                let (y, x) = ((row / side % side + tap / 3).wrapping_sub(1), (row % side + tap % 3).wrapping_sub(1));
-                let term = |k: usize| {
-                    input[(row - row % (side * side) + y * side + x) * GROUP + k]
-                        * filters[(tap * inputs + k) * outputs + output]
-                };
-                if y < side && x < side { (0..inputs).map(|k| f64::from(term(k))).sum() } else { 0.0 }
-            };
-            let value = 1.5 * ((0..9).map(tap).sum::<f64>() + f64::from(stream[at])) - 0.25;
+        let convolution = Convolution::random(side, outputs);
+        let (stream, norm) =
+            (random(convolution.len(), 1.0), Norm::new(vec![1.5; outputs], vec![-0.25; outputs], activation));
+        let finish = |(sum, &residual): (f64, &f32)| {
+            let value = 1.5 * (sum + f64::from(residual)) - 0.25;
             if activation == Activation::Relu { value.max(0.0) } else { mish(value) }
         };
-        let (weights, norm) = (
-            WinogradWeights::new(tile, inputs, outputs, &filters),
-            Norm::new(vec![1.5; outputs], vec![-0.25; outputs], activation),
-        );
-        check(&Vec::from_iter((0..rows * outputs).map(exact)), |runner| {
-            let (mut output, mut stream) = (vec![0.0; rows * outputs], stream.clone());
-            let epilogue = Epilogue { residual: Residual::Add(&mut stream), norm: &norm, output: &mut output };
-            runner.run(Winograd {
-                input: &input,
-                side,
-                boards,
-                weights: &weights,
-                scratch: &mut Buffer::default(),
-                epilogue,
+        let exact = Vec::from_iter(convolution.exact().zip(&stream).map(finish));
+        for (precision, tolerance) in [(Precision::Float, ROUNDING), (Precision::Integer, 0.03)] {
+            check_within(tolerance, &exact, |runner| {
+                convolution.run(runner, tile, precision, Residual::Add(&mut stream.clone()), &norm)
             });
-            output
-        });
+        }
+    }
+}
+
+/// Equal weights make the largest sums, and stripes the largest transforms.
+#[test]
+fn integers_do_not_overflow_on_the_worst_inputs() {
+    const STRIPES: [[i8; 7]; 5] =
+        [[-1, 1, 1, -1, -1, 1, 0], [0, -1, 1, -1, -1, 1, 0], [0, 1, -1, -1, 1, 1, 0], [0, -1, 1, 1, -1, -1, 1], [1; 7]];
+    for (tile, stripes, lowest) in [Tile::Four, Tile::Five]
+        .into_iter()
+        .flat_map(|tile| STRIPES.map(|stripes| [0.0, -1.0].map(|low| (tile, stripes, low))))
+        .flatten()
+    {
+        // The second tile's patch begins one line before the tile.
+        let sign = |line: usize| stripes.get((line + 1).wrapping_sub(tile as usize)).copied().unwrap_or(0);
+        let value = |at: usize| if sign(at / GROUP / 11) * sign(at / GROUP % 11) > 0 { 1.0 } else { lowest };
+        let input = (0..121 * GROUP).map(value).collect();
+        let convolution =
+            Convolution { side: 11, inputs: GROUP, outputs: GROUP, input, filters: vec![0.01; 9 * GROUP * GROUP] };
+        check_within(0.03, &Vec::from_iter(convolution.exact()), |runner| convolution.in_integers(runner, tile));
+    }
+}
+
+#[test]
+fn in_integers_a_board_is_not_affected_by_its_batch() {
+    let (mut convolution, runner) = (Convolution::random(9, 32), Runner::Real(Kernel::default()));
+    let before = convolution.in_integers(runner, Tile::Five);
+    for factor in [1000.0, 0.0] {
+        convolution.input[..81 * GROUP].iter_mut().for_each(|value| *value *= factor);
+        let after = convolution.in_integers(runner, Tile::Five);
+        assert!(after.iter().all(|value| value.is_finite()) && after[81 * 32..] == before[81 * 32..]);
     }
 }
 

@@ -17,6 +17,12 @@ pub(super) unsafe fn run_avx512(job: impl Job) {
     unsafe { job.run::<__m512>() }
 }
 
+#[target_feature(enable = "avx512f,avx512vnni")]
+pub(super) unsafe fn run_avx512_vnni(job: impl Job) {
+    // SAFETY: the caller has detected the features.
+    unsafe { job.run::<__m512>() }
+}
+
 impl Lanes for __m256 {
     const WIDTH: usize = 8;
     const ROWS: usize = 6;
@@ -34,6 +40,15 @@ impl Lanes for __m256 {
         fn min(self, other: Self) -> Self = _mm256_min_ps(self, other);
         fn mul_add(self, factor: Self, addend: Self) -> Self = _mm256_fmadd_ps(self, factor, addend);
         fn low_bits_as_exponent(self) -> Self = _mm256_castsi256_ps(_mm256_slli_epi32::<23>(_mm256_castps_si256(self)));
+        fn store_low_halves(self, to: *mut i16) = {
+            let halves = _mm256_shuffle_epi8(_mm256_castps_si256(self), _mm256_set1_epi64x(0x0d0c_0908_0504_0100));
+            _mm_storeu_si128(to.cast(), _mm256_castsi256_si128(_mm256_permute4x64_epi64::<0b1000>(halves)))
+        };
+        fn dot_halves(self, weights: Self, sums: Self) -> Self = {
+            let products = _mm256_madd_epi16(_mm256_castps_si256(self), _mm256_castps_si256(weights));
+            _mm256_castsi256_ps(_mm256_add_epi32(_mm256_castps_si256(sums), products))
+        };
+        fn integer_to_float(self) -> Self = _mm256_cvtepi32_ps(_mm256_castps_si256(self));
         fn prefetch(address: *const u8) = _mm_prefetch::<_MM_HINT_T0>(address.cast());
     }
 }
@@ -55,6 +70,13 @@ impl Lanes for __m512 {
         fn min(self, other: Self) -> Self = _mm512_min_ps(self, other);
         fn mul_add(self, factor: Self, addend: Self) -> Self = _mm512_fmadd_ps(self, factor, addend);
         fn low_bits_as_exponent(self) -> Self = _mm512_castsi512_ps(_mm512_slli_epi32::<23>(_mm512_castps_si512(self)));
+        fn store_low_halves(self, to: *mut i16) =
+            _mm256_storeu_si256(to.cast(), _mm512_cvtepi32_epi16(_mm512_castps_si512(self)));
+        fn dot_halves(self, weights: Self, sums: Self) -> Self = {
+            let (values, weights) = (_mm512_castps_si512(self), _mm512_castps_si512(weights));
+            _mm512_castsi512_ps(_mm512_dpwssd_epi32(_mm512_castps_si512(sums), values, weights))
+        };
+        fn integer_to_float(self) -> Self = _mm512_cvtepi32_ps(_mm512_castps_si512(self));
         fn prefetch(address: *const u8) = _mm_prefetch::<_MM_HINT_T0>(address.cast());
     }
 }

@@ -18,6 +18,8 @@ const SLIGHT_GAIN: f32 = 0.3;
 const CLEAR_LOSS: f32 = 3.0;
 /// The network's lead is off by about this share of itself.
 const NOISE: f32 = 0.1;
+/// With this lead, a few points are well spent on making the count beyond dispute.
+const AMPLE_LEAD: f32 = 12.0;
 const SIDE_SEARCH_VISITS: u32 = 16;
 /// The most that a full judgement and the side searches take. Short of that, the stones are judged at a glance.
 const EVALUATIONS_TO_JUDGE: u32 = 150;
@@ -70,10 +72,11 @@ impl Bot {
         let found = cares.iter().find_map(|&care| {
             let judgement = self.judge_board(position.board(), position.rules, care);
             let work = self.useful_move(search, proposal, &judgement, visits);
-            work.or_else(|| {
-                (cleans_up && Some(&care) == cares.last())
-                    .then(|| self.capturing_move(search, &judgement, 2 * visits))?
-            })
+            if work.is_some() || Some(&care) != cares.last() {
+                return work;
+            }
+            (self.settling_move(search, &judgement, visits))
+                .or_else(|| cleans_up.then(|| self.capturing_move(search, &judgement, 2 * visits))?)
         });
         found.unwrap_or(Move::Pass)
     }
@@ -113,6 +116,19 @@ impl Bot {
         let found = best(candidates).or_else(|| best(self.search_among(search, neutral, true, visits)));
         // The search expects the game to be played out, but an open border would be counted as it stands.
         found.or_else(|| Some(self.search_among(search, borders, false, visits).first()?.choice))
+    }
+
+    /// Far ahead, the network expects to kill whatever is weak, and sees no gain in doing so. The opponent need not agree.
+    fn settling_move(&mut self, search: &Search, judgement: &Judgement, visits: u32) -> Option<Move> {
+        let (board, mover, lead) = (search.position().board(), search.position().mover(), search.summary().lead);
+        if lead < AMPLE_LEAD {
+            return None;
+        }
+        let areas: PointSet = judgement.doubtful(mover).components().filter(|area| area.len() > 4).collect();
+        let points = ((areas.grown() & board.empty_points()) - judgement.marks().seki.grown())
+            .filter(|vertex| !board.is_eye(mover, vertex) && !board.is_self_atari(mover, vertex));
+        let best = self.search_among(search, points, false, visits).first().copied();
+        best.filter(|best| best.lead > lead / 2.0).map(|best| best.choice)
     }
 
     /// A move towards taking the opponent's dead stones off the board.

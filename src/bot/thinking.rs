@@ -23,6 +23,8 @@ pub(super) struct Budget {
     allowance: Option<Duration>,
     /// Stop as soon as the move cannot change.
     stops_early: bool,
+    /// What is enough when the game is as good as won.
+    visits_far_ahead: u32,
 }
 
 impl Budget {
@@ -36,7 +38,10 @@ impl Budget {
             Strength::Visits(visits) => (visits, allowance),
             Strength::MoveTime(time) => (u32::MAX, Some(allowance.map_or(time, |allowance| allowance.min(time)))),
         };
-        Self { visits, start: Instant::now(), time, allowance, stops_early: !matches!(strength, Strength::Visits(_)) }
+        let stops_early = !matches!(strength, Strength::Visits(_));
+        let visits_far_ahead =
+            if matches!(strength, Strength::Level(_)) { (visits / 5).max(ENDING_VISITS) } else { visits };
+        Self { visits, start: Instant::now(), time, allowance, stops_early, visits_far_ahead }
     }
 
     pub fn is_time_alone(&self) -> bool {
@@ -62,12 +67,20 @@ impl Budget {
             if left == 0 || (self.stops_early && search.visits() > inherited + 8 && search.is_decided(left)) {
                 break;
             }
+            if search.visits() >= self.visits_far_ahead && is_far_ahead(search) {
+                break;
+            }
             search.step(oracle, left);
             if !watch(search, false) {
                 break;
             }
         }
     }
+}
+
+fn is_far_ahead(search: &Search) -> bool {
+    let summary = search.summary();
+    summary.win_rate > 0.98 && summary.lead > 0.8 * search.position().size().side() as f32
 }
 
 /// The best move at full strength. A level draws among the good ones, most freely in the opening.

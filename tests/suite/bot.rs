@@ -4,12 +4,13 @@ use go_gtp::board::Color::{Black, White};
 use go_gtp::board::{Color, Move};
 use go_gtp::bot::{Bot, Decision, MarkingAction, Strength};
 use go_gtp::game::{Game, GameError, Phase, Settings, fixed_handicap};
+use go_gtp::gtp::Engine;
 use go_gtp::sgf::Record;
 use rand::SeedableRng;
 use rand::seq::IteratorRandom;
 use rand_chacha::ChaCha8Rng;
 
-use crate::helpers::{WALLS, at, bot, game_from, level, play, points, size};
+use crate::helpers::{WALLS, ask, at, bot, game_from, level, play, points, size};
 
 fn step(bot: &mut Bot, game: &mut Game) {
     match bot.choose(game, game.turn()) {
@@ -94,6 +95,37 @@ fn it_fills_the_dame_and_then_passes_rather_than_fill_its_territory() {
         play(&mut game, "E5 pass");
         assert_eq!(bot.choose(&game, Black), Decision::Play(Move::Pass), "level {number}");
     }
+}
+
+#[test]
+fn far_ahead_it_does_not_pass_on_a_board_that_is_still_open() {
+    const SCATTERED: &str = "
+        X X . X . . . . .
+        . . . . X O X . .
+        . . . . . O O X .
+        . O . O . X O O .
+        . . O . O . . . .
+        X . . O . X . . .
+        . . . . O . O . .
+        . . X X O . . X .
+        . . X . O X . . .";
+    let game = game_from(SCATTERED, |settings| settings.komi = "30.5".parse().unwrap());
+    for number in [1, 6, 7] {
+        assert_ne!(bot(level(number), |_| ()).choose(&game, White), Decision::Play(Move::Pass), "level {number}");
+    }
+}
+
+#[test]
+fn a_level_thinks_less_when_the_game_is_won() {
+    let visits = |komi: &str| {
+        let mut engine = Engine::new(bot(level(8), |_| ()), Settings::new(size(9)));
+        ask(&mut engine, &format!("komi {komi}"));
+        ask(&mut engine, "gogui-play_sequence b E5 w C4 b G4 w E7");
+        let report = ask(&mut engine, "kata-genmove_analyze b");
+        let words = Vec::from_iter(report.split_whitespace());
+        words.windows(2).filter(|pair| pair[0] == "visits").map(|pair| pair[1].parse::<u32>().unwrap()).sum::<u32>()
+    };
+    assert!(2 * visits("-40.5") < visits("6.5"));
 }
 
 fn walls() -> Game {

@@ -7,7 +7,7 @@ mod zone;
 
 use self::survey::Survey;
 use super::Bot;
-use crate::board::{Board, Color, PointSet, Vertex, mix};
+use crate::board::{Board, ByColor, Color, PointSet, Vertex, mix};
 use crate::game::{Game, GameResult, Marks, Rules};
 use crate::score::FinalPosition;
 
@@ -16,6 +16,7 @@ use crate::score::FinalPosition;
 pub struct Judgement {
     marks: Marks,
     unsettled: PointSet,
+    doubtful: ByColor<PointSet>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -44,6 +45,11 @@ impl Judgement {
     pub(crate) fn unsettled(&self) -> PointSet {
         self.unsettled
     }
+
+    /// The points counted for `color` that the other could still fight over, even if it would probably lose.
+    pub(super) fn doubtful(&self, color: Color) -> PointSet {
+        self.doubtful[color]
+    }
 }
 
 impl Bot {
@@ -69,11 +75,15 @@ impl Bot {
         let survey = Survey::new(&mut self.oracle, board, care);
         let Marks { dead, seki } = verdict::marks(board, rules.suicide(), &survey, care);
         let count = FinalPosition::with_dead(board, dead);
-        let unsettled = Color::BOTH.into_iter().map(|color| {
+        let less_sure_than = |color: Color, share: f32| {
             let counted = count.enclosed(color) | (board.stone_set(color) - dead - seki);
-            counted.filter(|vertex| survey.share(PointSet::of(vertex), color, color.opponent()) < 0.3)
-        });
-        let judgement = Judgement { marks: Marks { dead, seki }, unsettled: unsettled.collect() };
+            counted.filter(|vertex| survey.share(PointSet::of(vertex), color, color.opponent()) < share)
+        };
+        let judgement = Judgement {
+            marks: Marks { dead, seki },
+            unsettled: Color::BOTH.into_iter().map(|color| less_sure_than(color, 0.3)).collect(),
+            doubtful: ByColor::from_fn(|color| less_sure_than(color, 0.8)),
+        };
         self.judged = Some((key, judgement.clone()));
         judgement
     }

@@ -40,7 +40,7 @@ def pool(summary: Summary, side: int, *, for_value: bool = False) -> Tensor:
 
 
 class Block(nn.Module):
-    """A residual block. It starts as the identity, so one can be added to a trained network."""
+    """A residual block, which starts as the identity."""
 
     def __init__(self, width: int, pooled: int) -> None:
         super().__init__()
@@ -86,25 +86,6 @@ class Network(nn.Module):
         self.score = weights(HIDDEN, 4, gain=0.3)
         self.score_bias = zeros(4)
         self.ownership = weights(VALUE, 1, gain=0.3)
-
-    @torch.no_grad()
-    def grown(self, blocks: int, width: int) -> "Network":
-        """A network at least as large with the same outputs: nothing reads its new channels yet."""
-        larger = Network(max(blocks, len(self.blocks)), max(width, self.width))
-        for name, old in self.named_parameters():
-            new = larger.get_parameter(name)
-            if old.dim() == 1:
-                new[: len(old)] = old
-            else:
-                new[..., old.shape[-2] :, : old.shape[-1]] = 0
-                new[..., : old.shape[-2], : old.shape[-1]] = old
-        for before, after in zip(self.blocks, larger.blocks, strict=False):
-            assert isinstance(before, Block) and isinstance(after, Block)
-            # The pooled channels stay the last.
-            if before.pooled:
-                rest = after.first[..., len(before.middle) :]
-                rest.copy_(rest.roll(-before.pooled, 3))
-        return larger
 
     def forward(self, layers: Layers, planes: Tensor, inputs: Tensor) -> Outputs:
         """`planes` is [board, y, x, PADDED_PLANES]."""

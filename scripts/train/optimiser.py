@@ -26,12 +26,17 @@ class Optimiser:
                 self.filters.setdefault(parameter.shape, []).append(parameter)
         self.momenta = {shape: torch.zeros_like(torch.stack([*group])) for shape, group in self.filters.items()}
         rest = [parameter for parameter in net.parameters() if parameter.dim() != 4]
+        self.biases = [parameter for parameter in rest if parameter.dim() == 1]
         self.adam = torch.optim.AdamW(rest, betas=(0.9, 0.99), weight_decay=0.005, fused=True)
 
     @torch.no_grad()
     def step(self, rate: float) -> None:
-        self.adam.param_groups[0]["lr"] = 0.4 * rate
+        self.adam.param_groups[0]["lr"] = 0.25 * rate
         self.adam.step()
+        # A unit that fired nowhere in the batch would never learn again, so its bias is raised until it does.
+        for bias in self.biases:
+            if bias.grad is not None:
+                bias.add_(bias.grad == 0, alpha=rate)
         for shape, group in self.filters.items():
             gradients = torch.stack([parameter.grad for parameter in group if parameter.grad is not None])
             momentum = self.momenta[shape].lerp_(gradients, 0.05)

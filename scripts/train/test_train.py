@@ -7,9 +7,10 @@ import numpy as np
 import pytest
 import torch
 from data import field_lengths, to_batch
+from growth import deepened, widened
 from layers import Layers, NativeLayers
 from model import GLOBALS, PADDED_PLANES, PLANES, Network
-from optimiser import orthogonalise
+from optimiser import Optimiser, orthogonalise
 
 
 def trained_looking(blocks, width):
@@ -74,9 +75,25 @@ def test_a_written_network_reads_back_the_same(tmp_path):
     torch.testing.assert_close(again.state_dict(), net.state_dict(), rtol=0, atol=0)
 
 
-def test_a_grown_network_gives_the_same_outputs():
+def test_a_widened_network_gives_the_same_outputs():
     net, inputs = trained_looking(3, 32), positions(2, 7)
-    torch.testing.assert_close(net.grown(5, 48)(Layers(), *inputs), net(Layers(), *inputs), rtol=1e-4, atol=1e-4)
+    torch.testing.assert_close(widened(net, 48)(Layers(), *inputs), net(Layers(), *inputs), rtol=1e-4, atol=1e-4)
+
+
+def test_a_deepened_network_gives_similar_outputs_and_reads_back(tmp_path):
+    net, inputs = trained_looking(6, 32), positions(2, 7)
+    network_file.write(deepened(net, 10), 0, tmp_path / "net.bin")
+    deeper = network_file.read(tmp_path / "net.bin")[0]
+    assert len(deeper.blocks) == 10
+    assert error(deeper(Layers(), *inputs).policy, net(Layers(), *inputs).policy) < 0.3
+
+
+def test_a_dead_unit_is_raised():
+    net = trained_looking(1, 32)
+    net.hidden.data[:, 0], net.hidden_bias.data[0] = 0, -1
+    net(Layers(), *positions(2, 5)).score.sum().backward()
+    Optimiser(net).step(0.1)
+    assert net.hidden_bias[0].item() == pytest.approx(-0.9, abs=0.01)
 
 
 def test_two_workers_train_and_write_a_network(tmp_path):

@@ -10,6 +10,7 @@ from pathlib import Path
 import network_file
 import torch
 from data import Labels
+from growth import deepened, widened
 from layers import Layers, NativeLayers
 from model import Network
 from objective import total_loss, validate
@@ -17,7 +18,7 @@ from optimiser import Optimiser
 
 WARM_UP_STEPS = 100
 # From this share of the run on, the arithmetic is the engine's own, without bfloat16's noise.
-EXACT_FROM = 0.96
+EXACT_FROM = 0.94
 
 
 def arguments() -> argparse.Namespace:
@@ -28,7 +29,7 @@ def arguments() -> argparse.Namespace:
     parser.add_argument("--blocks", type=int, default=6, help="with --resume, more blocks deepen the network")
     parser.add_argument("--width", type=int, default=48, help="and more channels, a multiple of 16, widen it")
     parser.add_argument("--minutes", type=float, default=60)
-    parser.add_argument("--rate", type=float, default=0.005, help="the learning rate at the start")
+    parser.add_argument("--rate", type=float, default=0.003, help="the learning rate at the start")
     parser.add_argument("--final-rate", type=float, default=0.0, help="and at the end")
     parser.add_argument("--batch", type=int, default=64)
     parser.add_argument("--workers", type=int, default=1, help="cores to use, each on batches of its own")
@@ -40,7 +41,7 @@ def starting_network(args: argparse.Namespace) -> tuple[Network, int]:
     if not args.resume:
         return Network(args.blocks, args.width), 0
     earlier, samples = network_file.read(args.resume)
-    return earlier.grown(args.blocks, args.width), samples
+    return widened(deepened(earlier, args.blocks), args.width), samples
 
 
 class Training:

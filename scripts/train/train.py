@@ -2,19 +2,19 @@
 
 import argparse
 import copy
-import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import network_file
 import torch
-from data import Labels
+from data import Batch, Labels
 from growth import deepened, widened
 from layers import Layers, NativeLayers
 from model import Network
 from objective import total_loss, validate
 from optimiser import Optimiser
+from torch import Tensor
 
 WARM_UP_STEPS = 100
 # From this share of the run on, the arithmetic is the engine's own, without bfloat16's noise.
@@ -31,8 +31,8 @@ def arguments() -> argparse.Namespace:
     parser.add_argument("--minutes", type=float, default=60)
     parser.add_argument("--rate", type=float, default=0.003, help="the learning rate at the start")
     parser.add_argument("--final-rate", type=float, default=0.0, help="and at the end")
-    parser.add_argument("--batch", type=int, default=64)
-    parser.add_argument("--workers", type=int, default=1, help="cores to use, each on batches of its own")
+    parser.add_argument("--batch", type=int, default=96)
+    parser.add_argument("--workers", type=int, default=1, help="cores to share each batch among")
     parser.add_argument("--report", type=float, default=300, help="seconds between reports")
     return parser.parse_args()
 
@@ -45,7 +45,7 @@ def starting_network(args: argparse.Namespace) -> tuple[Network, int]:
 
 
 class Training:
-    """One run. Workers find gradients side by side, and take turns to apply them, a step or so late."""
+    """One run. Its workers wait for each other: gradients that come even a step late make the value head swing."""
 
     def __init__(self, args: argparse.Namespace) -> None:
         self.args = args
@@ -57,41 +57,28 @@ class Training:
         # What is written is an average of the recent weights, which is better than any one of them.
         self.average = copy.deepcopy(self.net).requires_grad_(False)
         self.labels, self.optimiser = Labels(args.labels, self.samples, self.device), Optimiser(self.net)
-        self.turn, self.stopped = threading.Lock(), threading.Event()
         self.steps, self.recent_loss = 0, 0.0
         self.start = self.reported = time.monotonic()
 
     def progress(self) -> float:
         return float(min(1, (time.monotonic() - self.start) / (60 * self.args.minutes)))
 
-    def work(self) -> None:
-        torch.set_num_threads(1)
-        torch.set_flush_denormal(True)
-        with self.turn:
-            own = copy.deepcopy(self.net)
-        pairs = list(zip(own.parameters(), self.net.parameters(), strict=True))
-        try:
-            while self.progress() < 1 and not self.stopped.is_set():
-                with self.turn, torch.no_grad():
-                    batch = self.labels.batch(self.args.batch)
-                    for mine, shared in pairs:
-                        mine.copy_(shared)
-                layers = self.fast if self.progress() < EXACT_FROM else self.exact
-                loss = total_loss(own(layers, batch.planes, batch.inputs), batch)
-                own.zero_grad()
-                torch.autograd.backward(loss)
-                torch.nn.utils.clip_grad_norm_(own.parameters(), 4.0, error_if_nonfinite=True, foreach=True)
-                with self.turn:
-                    for mine, shared in pairs:
-                        shared.grad = mine.grad
-                    self.step(len(batch.planes), loss.item())
-        finally:
-            self.stopped.set()
+    def gradients(self, batch: Batch) -> tuple[Tensor, ...]:
+        """The loss, and then its gradient for each parameter."""
+        layers = self.fast if self.progress() < EXACT_FROM else self.exact
+        loss = total_loss(self.net(layers, batch.planes, batch.inputs), batch)
+        return loss.detach(), *torch.autograd.grad(loss, list(self.net.parameters()))
 
-    def step(self, samples: int, loss: float) -> None:
+    def step(self, pool: ThreadPoolExecutor) -> None:
+        batch = self.labels.batch(self.args.batch)
+        shares = map(Batch._make, zip(*(field.chunk(self.args.workers) for field in batch), strict=True))
+        loss, *gradients = (torch.stack(parts).mean(0) for parts in zip(*pool.map(self.gradients, shares), strict=True))
+        for parameter, gradient in zip(self.net.parameters(), gradients, strict=True):
+            parameter.grad = gradient
+        torch.nn.utils.clip_grad_norm_(self.net.parameters(), 4.0, error_if_nonfinite=True, foreach=True)
         self.steps += 1
-        self.samples += samples
-        self.recent_loss += (loss - self.recent_loss) / min(self.steps, 500)
+        self.samples += len(batch.planes)
+        self.recent_loss += (loss.item() - self.recent_loss) / min(self.steps, 500)
         rate = self.args.rate + (self.args.final_rate - self.args.rate) * self.progress()
         self.optimiser.step(min(1, self.steps / WARM_UP_STEPS) * rate)
         for mean, parameter in zip(self.average.parameters(), self.net.parameters(), strict=True):
@@ -110,17 +97,19 @@ class Training:
         self.reported = time.monotonic()
 
 
+def prepare_thread() -> None:
+    torch.set_num_threads(1)
+    torch.set_flush_denormal(True)
+
+
 def main() -> None:
     args = arguments()
     torch.manual_seed(0)
-    torch.set_num_threads(1)
+    prepare_thread()
     training = Training(args)
-    with ThreadPoolExecutor(args.workers) as pool:
-        try:
-            for worker in [pool.submit(training.work) for _ in range(args.workers)]:
-                worker.result()
-        finally:
-            training.stopped.set()
+    with ThreadPoolExecutor(args.workers, initializer=prepare_thread) as pool:
+        while training.progress() < 1:
+            training.step(pool)
     training.report()
 
 

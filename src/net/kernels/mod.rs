@@ -43,6 +43,7 @@ pub(super) const fn padded(channels: usize) -> usize {
 /// A piece of work that can run on any vector type.
 pub(super) trait Job {
     /// Whether it calls [`Lanes::dot_halves`], for which AVX-512 needs a further extension.
+    #[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
     const INTEGER: bool = false;
 
     /// # Safety

@@ -25,15 +25,15 @@ pub(super) enum Method {
 }
 
 const METHODS: [Method; 10] = [
-    Method::Glances(3.6),
-    Method::Glances(6.0),
+    Method::Glances(3.8),
+    Method::Glances(6.2),
     Method::Glances(10.0),
-    Method::Glances(19.0),
-    Method::Glances(50.0),
+    Method::Glances(18.0),
+    Method::Glances(40.0),
     Method::Visits(3),
-    Method::Visits(18),
-    Method::Visits(150),
-    Method::Visits(500),
+    Method::Visits(20),
+    Method::Visits(120),
+    Method::Visits(450),
     Method::Visits(1800),
 ];
 
@@ -50,12 +50,12 @@ impl Level {
         self.0
     }
 
-    /// A smaller board has fewer points to overlook, and cheaper visits.
+    /// A smaller board has fewer points to overlook.
     pub(super) fn method(self, size: Size) -> Method {
-        let scale = size.side() as f32 / 19.0;
+        let scale = libm::powf(size.side() as f32 / 19.0, 0.8);
         match METHODS[usize::from(self.0 - 1)] {
             Method::Glances(glances) => Method::Glances((glances * scale).max(1.2)),
-            Method::Visits(visits) => Method::Visits((visits as f32 / scale.max(0.5)) as u32),
+            visits @ Method::Visits(_) => visits,
         }
     }
 }

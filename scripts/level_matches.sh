@@ -4,8 +4,9 @@
 #        level_matches.sh OPPONENT LEVEL GAMES [flags of the match tool]
 # OPPONENT is gnugo, pachi, b6 or b10 (KataGo's networks without search), or b6-timed, for which LEVEL is seconds a move.
 # The programs come from the path. B6 and B10 name the network files, and DATA_DIR holds Pachi's patterns.
+# GNUGO_LEVEL is 10 unless set. With SWAP=1 go-gtp is the second player, which gets any handicap stones.
 set -euo pipefail
-[ $# -ge 3 ] || { sed -n '2,6s/^# //p' "$0" >&2; exit 2; }
+[ $# -ge 3 ] || { sed -n '2,7s/^# //p' "$0" >&2; exit 2; }
 root=$(realpath "$(dirname "$0")/..")
 cargo build --quiet --release --manifest-path "$root/Cargo.toml" --bin go-gtp --example match
 match=$root/target/release/examples/match engine="'$root/target/release/go-gtp' --threads 1"
@@ -31,4 +32,6 @@ b10) opponent="$katago maxVisits=1 -model '$B10'" ;;
 b6-timed) opponent="$katago maxTime=$2 -model '$B6'" strength="--move-time $2" ;;
 *) echo "$1 is not an opponent" >&2; exit 2 ;;
 esac
-"$match" "$engine $strength" "$opponent" --games "$3" "${@:4}"
+players=("$engine $strength" "$opponent")
+[ -z "${SWAP:-}" ] || players=("$opponent" "$engine $strength")
+"$match" "${players[@]}" --games "$3" "${@:4}"

@@ -6,7 +6,7 @@
 #include "transforms.h"
 
 // Tiles are worked on in runs whose transforms stay in the cache.
-enum { RUN = 64 };
+enum { RUN = 8 * ROWS };
 
 // `width` vectors of each row, which is `stride` vectors long.
 typedef struct { const vec *rows; int width, stride; } View;

@@ -14,7 +14,7 @@ pub(super) struct Layout {
 }
 
 pub(super) enum Layer {
-    Winograd(WinogradWeights),
+    Winograd(Box<WinogradWeights>),
     /// A product with the rows of a `height × width` window laid end to end.
     Direct {
         height: usize,
@@ -154,13 +154,13 @@ fn pack(conv: &Conv) -> Packed {
 fn layer(conv: &Conv, layout: Layout) -> Layer {
     let Conv { height, width, inputs, outputs, .. } = *conv;
     if (height, width) == (3, 3) {
-        Layer::Winograd(WinogradWeights::new(
+        Layer::Winograd(Box::new(WinogradWeights::new(
             layout.tile,
             layout.precision,
             inputs,
             padded(outputs),
             &conv.padded_weights(),
-        ))
+        )))
     } else {
         Layer::Direct { height, width, inputs, weights: pack(conv) }
     }

@@ -26,13 +26,13 @@ pub(super) enum Method {
 
 const METHODS: [Method; 10] = [
     Method::Glances(3.8),
-    Method::Glances(6.2),
-    Method::Glances(10.0),
-    Method::Glances(18.0),
-    Method::Glances(40.0),
-    Method::Visits(3),
-    Method::Visits(20),
-    Method::Visits(120),
+    Method::Glances(6.0),
+    Method::Glances(11.0),
+    Method::Glances(22.0),
+    Method::Glances(48.0),
+    Method::Glances(110.0),
+    Method::Visits(12),
+    Method::Visits(100),
     Method::Visits(450),
     Method::Visits(1800),
 ];

@@ -50,7 +50,7 @@ fn different_seeds_give_different_openings() {
 
 #[test]
 fn every_kind_of_level_finishes_a_game_with_its_borders_closed() {
-    for (number, side) in [(1, 9), (3, 9), (5, 13), (6, 9), (7, 7), (6, 2), (2, 3), (6, 4)] {
+    for (number, side) in [(1, 9), (3, 9), (5, 13), (6, 9), (7, 7), (7, 2), (2, 3), (7, 4)] {
         let mut bot = bot(level(number), |options| options.resigns = false);
         let game = self_play(&mut bot, side, 4 * side * side + 30);
         assert!(matches!(game.phase(), Phase::Marking(_)), "level {number} did not finish on {side}x{side}");

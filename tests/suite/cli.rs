@@ -7,7 +7,7 @@ use go_gtp::sgf::Record;
 use crate::helpers::WALLS;
 
 /// Changes with any change to the embedded network, the features, the kernels' arithmetic or the search.
-const SIGNATURE: &str = "0b611c1fd4859d22";
+const SIGNATURE: &str = "cce8aaa4bd3ae9fe";
 
 struct Folder(tempfile::TempDir);
 

@@ -10,7 +10,7 @@ use super::{Board, ByColor, Color, PointSet, Size, Vertex, join};
 #[non_exhaustive]
 pub enum DiagramError {
     /// The rows do not make a supported shape.
-    #[error("the rows must be equally long and at most 25 each way, and a board's must make a square")]
+    #[error("the rows must be equally long, and a board has from 2 to 25 lines each way")]
     Shape,
     /// A character that stands for nothing.
     #[error("{0:?} is neither a stone nor an empty point")]
@@ -37,7 +37,7 @@ impl FromStr for Board {
 
     fn from_str(diagram: &str) -> Result<Self, DiagramError> {
         let rows = diagram_rows(diagram)?;
-        let size = Size::new(rows.len()).ok().filter(|size| size.side() == rows[0].len()).ok_or(DiagramError::Shape)?;
+        let size = Size::rectangle(rows[0].len(), rows.len()).map_err(|_| DiagramError::Shape)?;
         let mut stones = ByColor::<PointSet>::default();
         for (vertex, symbol) in rows.concat() {
             match symbol {
@@ -54,21 +54,28 @@ impl FromStr for Board {
 impl Size {
     /// The points of a board that are marked with a dot.
     pub(crate) fn is_star_point(self, vertex: Vertex) -> bool {
-        let (side, low) = (self.side(), if self.side() >= 13 { 3 } else { 2 });
-        let outer = |line: usize| line == low || line + low + 1 == side;
-        let middle = |line: usize| 2 * line + 1 == side;
-        let (column, row) = (vertex.column(), vertex.row());
-        let on_side = (outer(column) && middle(row)) || (middle(column) && outer(row));
-        side >= 7 && ((outer(column) && outer(row)) || (middle(column) && middle(row)) || (side >= 15 && on_side))
+        let is_outer = |line: usize, lines: usize| line.min(lines - 1 - line) == Self::star_line(lines);
+        let is_middle = |line: usize, lines: usize| 2 * line + 1 == lines;
+        let (column, row, width, height) = (vertex.column(), vertex.row(), self.width(), self.height());
+        let is_corner = is_outer(column, width) && is_outer(row, height);
+        let is_centre = is_middle(column, width) && is_middle(row, height);
+        let is_on_a_long_side = (is_outer(column, width) && is_middle(row, height) && height >= 15)
+            || (is_middle(column, width) && is_outer(row, height) && width >= 15);
+        width.min(height) >= 7 && (is_corner || is_centre || is_on_a_long_side)
+    }
+
+    /// How far from the edge the corner's star point lies, along a side of this many lines.
+    pub(crate) const fn star_line(lines: usize) -> usize {
+        if lines >= 13 { 3 } else { 2 }
     }
 
     /// Lines of text with coordinates all round. `cell` gives each point's text, with the gap before it.
     pub(crate) fn draw(self, mut cell: impl FnMut(Vertex) -> String) -> String {
-        let letters = format!("   {}", join((0..self.side()).map(|column| Vertex::at(column, 0).column_letter())));
+        let letters = format!("   {}", join((0..self.width()).map(|column| Vertex::at(column, 0).column_letter())));
         let mut text = format!("{letters}\n");
-        for row in (0..self.side()).rev() {
-            let cells: String = (0..self.side()).map(|column| cell(Vertex::at(column, row))).collect();
-            text += &format!("{:2}{cells:width$}{}\n", row + 1, row + 1, width = 2 * self.side() + 1);
+        for row in (0..self.height()).rev() {
+            let cells: String = (0..self.width()).map(|column| cell(Vertex::at(column, row))).collect();
+            text += &format!("{:2}{cells:width$}{}\n", row + 1, row + 1, width = 2 * self.width() + 1);
         }
         text + &letters
     }

@@ -18,13 +18,15 @@ mod hash;
 mod ladder;
 mod point_set;
 mod shape;
+mod size;
 mod stones;
 mod vertex;
 
 pub use color::{ByColor, Color};
 pub use diagram::DiagramError;
+pub use size::Size;
 pub use stones::{Board, IllegalMove};
-pub use vertex::{Move, NotationError, Size, Vertex};
+pub use vertex::{Move, NotationError, Vertex};
 
 pub(crate) use diagram::diagram_rows;
 pub(crate) use hash::mix;

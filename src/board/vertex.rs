@@ -1,4 +1,4 @@
-//! Board sizes, points and moves, and their notation.
+//! Points and moves, and their notation.
 
 use std::fmt;
 use std::ops::{Index, IndexMut};
@@ -6,10 +6,13 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
+use super::Size;
+
 /// Points are numbered on one grid for all sizes, with a border so that a neighbour is always a valid index.
 pub(super) const STRIDE: usize = 26;
 pub(super) const CELLS: usize = 704;
-const COLUMNS: &[u8; 25] = b"ABCDEFGHJKLMNOPQRSTUVWXYZ";
+pub(super) const MAX_LINES: usize = 25;
+const COLUMNS: &[u8; MAX_LINES] = b"ABCDEFGHJKLMNOPQRSTUVWXYZ";
 
 /// Text or a number that names no colour, point or size.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -24,81 +27,6 @@ pub enum NotationError {
     /// Not a supported size.
     #[error("{0} is not a board size from 2 to 25")]
     Size(String),
-}
-
-/// The side of a square board, from 2 to 25. The default is 19.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(try_from = "usize", into = "usize")]
-pub struct Size(u8);
-
-impl Size {
-    /// Checks that `side` is from 2 to 25.
-    pub fn new(side: usize) -> Result<Self, NotationError> {
-        if (2..=COLUMNS.len()).contains(&side) {
-            Ok(Self(side as u8))
-        } else {
-            Err(NotationError::Size(side.to_string()))
-        }
-    }
-
-    /// The number of lines each way.
-    pub const fn side(self) -> usize {
-        self.0 as usize
-    }
-
-    /// The number of points.
-    pub const fn area(self) -> usize {
-        self.side() * self.side()
-    }
-
-    /// Whether the point is on a board of this size.
-    pub const fn contains(self, vertex: Vertex) -> bool {
-        vertex.column() < self.side() && vertex.row() < self.side()
-    }
-
-    /// Every point in reading order: the top row first, each from the left.
-    pub fn vertices(self) -> impl Iterator<Item = Vertex> {
-        (0..self.side()).rev().flat_map(move |row| (0..self.side()).map(move |column| Vertex::at(column, row)))
-    }
-
-    /// The place of a point in reading order.
-    pub(crate) const fn index_of(self, vertex: Vertex) -> usize {
-        (self.side() - 1 - vertex.row()) * self.side() + vertex.column()
-    }
-}
-
-impl Default for Size {
-    fn default() -> Self {
-        Self(19)
-    }
-}
-
-impl TryFrom<usize> for Size {
-    type Error = NotationError;
-
-    fn try_from(side: usize) -> Result<Self, NotationError> {
-        Self::new(side)
-    }
-}
-
-impl From<Size> for usize {
-    fn from(size: Size) -> Self {
-        size.side()
-    }
-}
-
-impl FromStr for Size {
-    type Err = NotationError;
-
-    fn from_str(text: &str) -> Result<Self, NotationError> {
-        Self::new(text.parse().map_err(|_| NotationError::Size(format!("{text:?}")))?)
-    }
-}
-
-impl fmt::Display for Size {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
-    }
 }
 
 /// A point, written as in GTP: columns from A without I, rows from 1 at the bottom.
@@ -149,11 +77,12 @@ impl Vertex {
     }
 
     /// The image under one of the eight symmetries: bit 0 mirrors the rows, bit 1 the columns, bit 2 then transposes.
+    /// A rectangle ignores bit 2.
     pub(crate) const fn transformed(self, size: Size, symmetry: u8) -> Self {
-        let last = size.side() - 1;
-        let row = if symmetry & 1 == 0 { self.row() } else { last - self.row() };
-        let column = if symmetry & 2 == 0 { self.column() } else { last - self.column() };
-        if symmetry & 4 == 0 { Self::at(column, row) } else { Self::at(last - row, last - column) }
+        let (right, top) = (size.width() - 1, size.height() - 1);
+        let row = if symmetry & 1 == 0 { self.row() } else { top - self.row() };
+        let column = if symmetry & 2 == 0 { self.column() } else { right - self.column() };
+        if symmetry & 4 == 0 || !size.is_square() { Self::at(column, row) } else { Self::at(top - row, right - column) }
     }
 }
 

@@ -5,29 +5,20 @@ use crate::board::{Color, Move, PointSet, Size, Vertex};
 
 /// The customary points for `count` handicap stones: up to nine on odd boards from 9×9, and four on others from 7×7.
 pub fn fixed_handicap(size: Size, count: usize) -> Result<Vec<Vertex>, GameError> {
-    let side = size.side();
-    let most = match side {
+    let most = |lines: usize| match lines {
         ..7 => 0,
-        9.. if side % 2 == 1 => 9,
+        9.. if lines % 2 == 1 => 9,
         _ => 4,
     };
-    if !(2..=most).contains(&count) {
+    if !(2..=most(size.width()).min(most(size.height()))).contains(&count) {
         return Err(GameError::HandicapCount(count));
     }
-    let low = if side >= 13 { 3 } else { 2 };
-    let (middle, high) = (side / 2, side - 1 - low);
-    let rim = [
-        (low, low),
-        (high, high),
-        (low, high),
-        (high, low),
-        (low, middle),
-        (high, middle),
-        (middle, low),
-        (middle, high),
-    ];
-    let centre = (count >= 5 && count % 2 == 1).then_some((middle, middle));
-    let points = rim.into_iter().take(count - usize::from(centre.is_some())).chain(centre);
+    let stars = |lines: usize| [Size::star_line(lines), lines / 2, lines - 1 - Size::star_line(lines)];
+    let ([left, centre, right], [bottom, middle, top]) = (stars(size.width()), stars(size.height()));
+    let corners = [(left, bottom), (right, top), (left, top), (right, bottom)];
+    let sides = [(left, middle), (right, middle), (centre, bottom), (centre, top)];
+    let tengen = (count >= 5 && count % 2 == 1).then_some((centre, middle));
+    let points = corners.into_iter().chain(sides).take(count - usize::from(tengen.is_some())).chain(tengen);
     Ok(points.map(|(column, row)| Vertex::at(column, row)).collect())
 }
 

@@ -146,7 +146,7 @@ impl Encoder {
 
     fn ladders(&mut self, board: &Board) -> Ladders {
         self.remembered.resize(LADDER_MEMORY, (0, Ladders::default()));
-        let key = mix(mix(board.hash(), board.size().side() as u64), board.ko().map_or(0, |ko| ko.cell() as u64));
+        let key = mix(mix(board.hash(), board.size().code()), board.ko().map_or(0, |ko| ko.cell() as u64));
         let entry = &mut self.remembered[(key % LADDER_MEMORY as u64) as usize];
         if entry.0 != key {
             *entry = (key, self.reader.read(board));

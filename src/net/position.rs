@@ -225,7 +225,7 @@ impl Position {
 
     /// Names the stones, the mover and the whole way here.
     pub fn path_key(&self) -> u64 {
-        let start = mix(mix(self.board().hash(), self.mover as u64), self.size().side() as u64);
+        let start = mix(mix(self.board().hash(), self.mover as u64), self.size().code());
         self.seen.iter().fold(start, |key, seen| mix(key, seen.hash ^ seen.mover as u64))
     }
 
@@ -233,7 +233,7 @@ impl Position {
     pub fn input_key(&self) -> u64 {
         let boards = (0..=self.shown.min(2)).map(|age| self.board_before(age));
         let facts = [
-            self.size().side() as u64,
+            self.size().code(),
             self.mover as u64,
             self.rules as u64,
             self.ko_rule as u64,

@@ -69,7 +69,7 @@ impl Search {
         let keeps = |symmetry: u8| {
             sets.iter().all(|set| set.into_iter().all(|vertex| set.contains(vertex.transformed(size, symmetry))))
         };
-        let count = if self.terms.restrictions.is_empty() { 8 } else { 1 };
+        let count = if self.terms.restrictions.is_empty() { size.symmetries() } else { 1 };
         (0..count).filter(|&symmetry| keeps(symmetry)).collect()
     }
 

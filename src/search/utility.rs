@@ -54,7 +54,7 @@ pub(super) struct Utility {
 
 impl Utility {
     pub fn new(size: Size, expected_score: f32) -> Self {
-        let side = size.side() as f32;
+        let side = size.sqrt_area();
         Self { centre: expected_score - (0.2 * expected_score).clamp(-0.75 * side, 0.75 * side), side }
     }
 

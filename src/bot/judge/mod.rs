@@ -68,7 +68,7 @@ impl Bot {
     }
 
     pub(super) fn judge_board(&mut self, board: &Board, rules: Rules, care: Care) -> Judgement {
-        let key = [board.size().side() as u64, rules.suicide() as u64, care as u64].into_iter().fold(board.hash(), mix);
+        let key = [board.size().code(), rules.suicide() as u64, care as u64].into_iter().fold(board.hash(), mix);
         if let Some((_, judgement)) = self.judged.as_ref().filter(|judged| judged.0 == key) {
             return judgement.clone();
         }

@@ -69,4 +69,13 @@ impl Board {
             safe[color] | ((self.stone_set(color) | (reach[color] - reach[other])) - safe[other])
         })
     }
+
+    /// The parts of `color`'s `area` that live by themselves. One beside a neutral point, or with a stone in atari,
+    /// is taken for seki.
+    pub(crate) fn independent_regions(&self, area: ByColor<PointSet>, color: Color) -> impl Iterator<Item = PointSet> {
+        let neutral = self.empty_points() - area.black - area.white;
+        let in_atari = self.stone_set(color).filter(|stone| self.liberties(stone) == 1);
+        let doubtful = neutral.grown() | in_atari;
+        area[color].components().filter(move |region| !region.meets(doubtful))
+    }
 }

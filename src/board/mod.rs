@@ -20,6 +20,7 @@ mod point_set;
 mod shape;
 mod size;
 mod stones;
+mod stored;
 mod vertex;
 
 pub use color::{ByColor, Color};

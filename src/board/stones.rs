@@ -1,10 +1,13 @@
 //! The stones on a board, with chains, liberties, the ko and a hash kept up to date move by move.
 
+use serde::{Deserialize, Serialize};
+
 use super::hash::stone_key;
 use super::{ByColor, Color, PerPoint, PointSet, Size, Vertex};
 
-/// Why a stone cannot be played.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+/// Why a stone cannot be played. It is serialised as `{"reason":"occupied","at":"D4"}`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
+#[serde(tag = "reason", content = "at", rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum IllegalMove {
     /// The board is too small to have this point.
@@ -49,6 +52,8 @@ impl From<Color> for Cell {
 }
 
 /// A position under simple ko. Every chain on it has a liberty. Boards are equal when their stones are.
+///
+/// It is serialised with the keys `size`, `black`, `white`, `captures` and `ko`.
 #[derive(Clone)]
 pub struct Board {
     size: Size,
@@ -61,9 +66,9 @@ pub struct Board {
     liberties: PerPoint<u16>,
     points: PointSet,
     stones: ByColor<PointSet>,
-    captures: ByColor<u32>,
+    pub(super) captures: ByColor<u32>,
     /// The ko point, and the colour that may not play there.
-    ko: Option<(Vertex, Color)>,
+    pub(super) ko: Option<(Vertex, Color)>,
     hash: u64,
 }
 
@@ -329,7 +334,7 @@ impl Board {
             taken += 1;
             stone = self.next[stone];
             if stone == head {
-                self.captures[color.opponent()] += taken;
+                self.captures[color.opponent()] = self.captures[color.opponent()].saturating_add(taken);
                 return taken;
             }
         }

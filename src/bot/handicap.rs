@@ -6,7 +6,7 @@ use rand_chacha::ChaCha8Rng;
 
 use super::Bot;
 use crate::board::{Board, Color, PointSet, Size, Vertex, mix};
-use crate::game::{Event, Game, GameError, Rules, fixed_handicap};
+use crate::game::{Event, Game, GameError, RuleSet, fixed_handicap};
 use crate::net::Position;
 use crate::search::{Evaluation, Terms};
 
@@ -16,8 +16,8 @@ fn head_start(game: &Game) -> f32 {
         .events()
         .iter()
         .position(|event| matches!(event, Event::Play { color: Color::White, at } if at.vertex().is_some()));
-    let start = game.before(first_reply.unwrap_or(game.events().len()));
-    let stones = |color| start.board().stone_set(color).len() as f32;
+    let (start, ..) = game.before(first_reply.unwrap_or(game.events().len()));
+    let stones = |color| start.stone_set(color).len() as f32;
     7.0 - (game.settings().komi + game.compensation()).to_f32()
         + 14.0 * (stones(Color::Black) - stones(Color::White) - 1.0).max(0.0)
 }
@@ -62,7 +62,7 @@ impl Bot {
             let position = Position::new(
                 board.clone(),
                 Color::Black,
-                Rules::Chinese,
+                RuleSet::CHINESE,
                 (10 * stones.len()).min(size.area() / 2) as f32,
             );
             let glance = Terms::default().glance(&mut self.oracle, &position);

@@ -10,7 +10,7 @@ use super::level::Method;
 use super::thinking::{Budget, Watch, draw_move};
 use super::{Judgement, Level, Options, Strength, casual, handicap};
 use crate::board::{Color, Move, mix};
-use crate::game::{Game, KoRule};
+use crate::game::Game;
 use crate::net::{Evaluator, Position};
 use crate::search::{Candidate, Oracle, Restriction, Search, Terms};
 
@@ -38,8 +38,6 @@ pub struct Bot {
     pub(super) options: Options,
     pub(super) oracle: Oracle,
     seed: u64,
-    /// The ko rule that the network is told of, if not the customary one.
-    pub(crate) ko_rule: Option<KoRule>,
     /// Kept only from searches that were limited by time, since a reused tree changes the move.
     pub(super) earlier: Option<Search>,
     /// The latest judgement, and the key of its board.
@@ -62,7 +60,7 @@ impl Bot {
     /// A bot that is ready for its first game.
     pub fn new(options: Options) -> Self {
         let oracle = Oracle::new(Evaluator::new(options.network.clone(), options.kernel, options.threads));
-        let mut bot = Self { options, oracle, seed: 0, ko_rule: None, earlier: None, judged: None };
+        let mut bot = Self { options, oracle, seed: 0, earlier: None, judged: None };
         bot.new_game();
         bot
     }
@@ -111,7 +109,7 @@ impl Bot {
     }
 
     pub(crate) fn position(&self, game: &Game, mover: Color) -> Position {
-        Position::of_game(game, mover, self.ko_rule.unwrap_or(game.settings().rules.customary_ko()))
+        Position::of_game(game, mover)
     }
 
     /// `watch` sees the search after every step and once more, with true, when it is over. It ends it by returning false.

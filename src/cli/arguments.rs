@@ -9,7 +9,7 @@ use anyhow::Context;
 use super::{bench, label, play, review, score};
 use crate::board::Size;
 use crate::bot::{Level, Options, Strength};
-use crate::game::{Rules, Settings};
+use crate::game::{KoRule, RuleSet, Settings};
 use crate::net::{Kernel, Network};
 use crate::score::Points;
 
@@ -53,15 +53,15 @@ pub(super) struct EngineFlags {
     /// Makes play reproducible; without it each game draws a seed
     #[arg(long, global = true, value_name = "N")]
     pub seed: Option<u64>,
-    /// The board's size [default: 19]
+    /// The board's size, such as 9 or 13x9 [default: 19]
     #[arg(long, global = true, value_name = "2..25")]
     pub size: Option<Size>,
     /// Points for White [default: 6.5]
     #[arg(long, global = true, value_name = "K", allow_negative_numbers = true)]
     pub komi: Option<Points>,
-    /// japanese, chinese, aga, new-zealand or tromp-taylor
+    /// japanese, chinese, aga, new-zealand, tromp-taylor, ing, or any other name or JSON that KataGo takes
     #[arg(long, global = true, default_value_t)]
-    rules: Rules,
+    rules: RuleSet,
     /// A KataGo network file in place of the embedded network
     #[arg(long, global = true, value_name = "FILE")]
     model: Option<PathBuf>,
@@ -116,7 +116,13 @@ impl EngineFlags {
     }
 
     pub fn settings(&self) -> Settings {
-        let defaults = Settings::new(self.size.unwrap_or_default());
-        Settings { komi: self.komi.unwrap_or(defaults.komi), rules: self.rules, ..defaults }
+        let mut settings = Settings::new(self.size.unwrap_or_default());
+        settings.komi = self.komi.unwrap_or(settings.komi);
+        settings.set_rule_set(self.rules);
+        // A game that is refereed here must end, so it has a superko rule.
+        if settings.ko == KoRule::Simple {
+            settings.ko = KoRule::Positional;
+        }
+        settings
     }
 }

@@ -29,7 +29,7 @@ pub fn run(args: &Args, flags: &EngineFlags) -> anyhow::Result<()> {
     for size in sizes {
         let mut bot = Bot::new(options.clone());
         let operations = 2.0 * bot.oracle().evaluator.prepare(size) as f64;
-        let games = sample_games(&mut bot, Settings { size, ..flags.settings() }.lenient(), args.positions)?;
+        let games = sample_games(&mut bot, flags.settings().on(size).lenient(), args.positions)?;
         let visits = flags.visits.unwrap_or(DEFAULT_VISITS);
         let evaluations = evaluation_rate(&mut bot, games.iter().map(position_of).collect(), visits);
 
@@ -51,7 +51,7 @@ pub fn run(args: &Args, flags: &EngineFlags) -> anyhow::Result<()> {
 }
 
 fn position_of(game: &Game) -> Position {
-    Position::of_game(game, game.turn(), game.settings().rules.customary_ko())
+    Position::of_game(game, game.turn())
 }
 
 /// One game at stages from the opening to the endgame.

@@ -1,11 +1,10 @@
 //! The game as its players and their host see it.
 
+use super::history::History;
 use super::state::{Stage, State};
-use super::{Event, GameError, GameResult, Marking, Marks, Phase, Rules, ScoredBy, Settings, handicap};
-use crate::board::{Board, Color, Move, Vertex};
+use super::{Event, GameError, GameResult, Marking, Marks, Phase, RuleSet, ScoredBy, Settings, handicap};
+use crate::board::{Board, Color, IllegalMove, Move, Vertex};
 use crate::score::Points;
-
-const MAX_EVENTS: usize = 1_000_000;
 
 /// A game of Go. Its log of [`Event`]s is the truth; everything else is derived from it.
 ///
@@ -13,8 +12,7 @@ const MAX_EVENTS: usize = 1_000_000;
 #[derive(Debug, Clone)]
 pub struct Game {
     settings: Settings,
-    events: Vec<Event>,
-    state: State,
+    history: History,
 }
 
 impl Default for Game {
@@ -25,7 +23,7 @@ impl Default for Game {
 
 impl PartialEq for Game {
     fn eq(&self, other: &Self) -> bool {
-        self.settings == other.settings && self.events == other.events
+        self.settings == other.settings && self.events() == other.events()
     }
 }
 
@@ -34,7 +32,7 @@ impl Eq for Game {}
 impl Game {
     /// A game on an empty board, Black to move.
     pub fn new(settings: Settings) -> Self {
-        Self { settings, events: Vec::new(), state: State::new(&settings) }
+        Self { settings, history: History::new(&settings) }
     }
 
     /// The terms of the game.
@@ -44,49 +42,53 @@ impl Game {
 
     /// Everything that has happened, in order.
     pub fn events(&self) -> &[Event] {
-        &self.events
+        self.history.events()
     }
 
     /// The moves and passes, in order.
     pub fn moves(&self) -> impl DoubleEndedIterator<Item = (Color, Move)> {
-        self.events
+        self.events()
             .iter()
             .filter_map(|event| if let Event::Play { color, at } = *event { Some((color, at)) } else { None })
     }
 
     /// The stones now. Dead ones are never lifted from it.
     pub fn board(&self) -> &Board {
-        &self.state.board
+        &self.state().board
     }
 
     /// What the game is waiting for.
     pub fn phase(&self) -> Phase {
-        self.state.phase()
+        self.state().phase()
     }
 
     /// The colour that moves next, or that would if play went on.
     pub fn turn(&self) -> Color {
-        self.state.turn
+        self.state().turn
     }
 
     /// The number of times that marks have been disputed.
     pub fn disputes(&self) -> u32 {
-        self.state.disputes
+        self.state().disputes
     }
 
-    /// The number of handicap stones. In free play an opening run of separate black stones counts too.
+    /// The number of handicap stones. In free play an opening run of black moves counts too.
     pub fn handicap(&self) -> u32 {
-        handicap::count(&self.events, self.settings.free_play)
+        let is_pass = |event: &&Event| matches!(event, Event::Play { at: Move::Pass, .. });
+        match self.events().iter().find(|event| !is_pass(event)) {
+            Some(Event::Handicap { stones }) => stones.len() as u32,
+            _ => handicap::placed_as_moves(self.events()),
+        }
     }
 
     /// The marks being discussed, or those that were agreed.
     pub fn marking(&self) -> Option<&Marking> {
-        if let Stage::Marking(marking) | Stage::Agreed(marking) = &self.state.stage { Some(marking) } else { None }
+        if let Stage::Marking(marking) | Stage::Agreed(marking) = &self.state().stage { Some(marking) } else { None }
     }
 
     /// The result, once the game is over.
     pub fn result(&self) -> Option<GameResult> {
-        match self.state.stage {
+        match self.state().stage {
             Stage::Playing | Stage::Marking(_) => None,
             Stage::Agreed(ref marking) => Some(self.count_marks(marking.marks())),
             Stage::Deadlocked => Some(GameResult::counted(self, Marks::default(), ScoredBy::Area)),
@@ -101,17 +103,13 @@ impl Game {
 
     /// Whether [`Self::play`] would accept the move.
     pub fn check_move(&self, color: Color, choice: Move) -> Result<(), GameError> {
-        self.state.check_move(&self.settings, color, choice)
+        let settings = self.settings.on(self.settings.size);
+        self.state().check_move(&settings, self.history.situations(), color, choice)
     }
 
     /// Adds any event to the log, if the rules allow it now.
     pub fn apply(&mut self, event: Event) -> Result<(), GameError> {
-        if self.events.len() >= MAX_EVENTS {
-            return Err(GameError::TooLong(MAX_EVENTS));
-        }
-        self.state.apply(&self.settings, &event)?;
-        self.events.push(event);
-        Ok(())
+        self.history.push(&self.settings, event)
     }
 
     /// Places Black's handicap on the empty board. See [`fixed_handicap`](super::fixed_handicap) for the usual points.
@@ -121,6 +119,9 @@ impl Game {
 
     /// Plays a stone or passes.
     pub fn play(&mut self, color: Color, choice: Move) -> Result<(), GameError> {
+        if self.settings.tolerates_suicide {
+            self.check_move(color, choice)?;
+        }
         self.apply(Event::Play { color, at: choice })
     }
 
@@ -176,35 +177,56 @@ impl Game {
             return Err(GameError::Over);
         }
         let Some(skipped) = count.checked_sub(1) else { return Ok(()) };
-        let since_setup = self.events.iter().enumerate().rev().take_while(|(_, event)| !places_stones(event));
+        let since_setup = self.events().iter().enumerate().rev().take_while(|(_, event)| !places_stones(event));
         let mut moves = since_setup.filter(|(_, event)| matches!(event, Event::Play { .. }));
-        *self = self.before(moves.nth(skipped).ok_or(GameError::NothingToUndo)?.0);
+        let (index, _) = moves.nth(skipped).ok_or(GameError::NothingToUndo)?;
+        self.truncate(index);
         Ok(())
     }
 
-    /// The game as it was before the event with this index.
-    pub(crate) fn before(&self, index: usize) -> Self {
-        let mut earlier = Self::new(self.settings);
-        let replayed = self.events[..index].iter().try_for_each(|event| earlier.apply(event.clone()));
-        debug_assert!(replayed.is_ok(), "the start of a legal log is legal");
-        earlier
+    /// Goes back to before the event with this index.
+    pub(crate) fn truncate(&mut self, index: usize) {
+        self.history.truncate(&self.settings, index);
+    }
+
+    /// Takes an action of several events: all of it, or none.
+    pub(crate) fn atomically<T, E>(&mut self, action: impl FnOnce(&mut Self) -> Result<T, E>) -> Result<T, E> {
+        let len = self.events().len();
+        action(self).inspect_err(|_| self.truncate(len))
+    }
+
+    /// The stones, the turn and the button's holder before the event with this index.
+    pub(crate) fn before(&self, index: usize) -> (Board, Color, Option<Color>) {
+        let State { board, turn, button, .. } = self.history.state_before(&self.settings, index);
+        (board, turn, button)
     }
 
     /// The game without its ending, so that play can go on.
     pub(crate) fn reopened(&self) -> Self {
-        if self.phase() == Phase::Over { self.before(self.events.len() - 1) } else { self.clone() }
+        let mut game = self.clone();
+        if self.phase() == Phase::Over {
+            game.truncate(self.events().len() - 1);
+        }
+        game
     }
 
     pub(crate) fn set_komi(&mut self, komi: Points) {
         self.settings.komi = komi;
     }
 
-    /// Fails if the game so far is illegal under the new rules.
-    pub(crate) fn set_rules(&mut self, rules: Rules) -> Result<(), GameError> {
-        let mut changed = Self::new(Settings { rules, ..self.settings });
-        self.events.iter().try_for_each(|event| changed.apply(event.clone()))?;
+    /// Changes the rules of a game in free play, whatever has been played. Every move stands. Marks and answers that
+    /// the new rules leave no place for are dropped.
+    pub(crate) fn set_rule_set(&mut self, rules: RuleSet) {
+        let mut settings = self.settings.on(self.settings.size);
+        settings.set_rule_set(rules);
+        let mut changed = Self::new(settings);
+        for event in self.events() {
+            if let Err(GameError::Illegal(IllegalMove::Suicide(_))) = changed.apply(event.clone()) {
+                changed.settings.tolerates_suicide = true;
+                _ = changed.apply(event.clone());
+            }
+        }
         *self = changed;
-        Ok(())
     }
 
     /// Sets exactly these marks, as the proposer, and says *done*.
@@ -214,22 +236,22 @@ impl Game {
 
     /// Toggles whatever differs from the marks wanted: all of it or none.
     pub(crate) fn set_marks(&mut self, color: Color, wanted: Marks) -> Result<(), GameError> {
-        let mut game = self.clone();
-        for vertex in self.board().points() {
-            if game.marking().is_some_and(|marking| marking.is_dead(vertex) != wanted.dead.contains(vertex)) {
-                game.toggle_dead(color, vertex)?;
+        self.atomically(|game| {
+            for vertex in game.board().points() {
+                if game.marking().is_some_and(|marking| marking.is_dead(vertex) != wanted.dead.contains(vertex)) {
+                    game.toggle_dead(color, vertex)?;
+                }
+                if game.marking().is_some_and(|marking| marking.is_seki(vertex) != wanted.seki.contains(vertex)) {
+                    game.toggle_seki(color, vertex)?;
+                }
             }
-            if game.marking().is_some_and(|marking| marking.is_seki(vertex) != wanted.seki.contains(vertex)) {
-                game.toggle_seki(color, vertex)?;
-            }
-        }
-        *self = game;
-        Ok(())
+            Ok(())
+        })
     }
 
     /// The marks that the result was counted with, if it was counted.
     pub(crate) fn agreed_marks(&self) -> Option<Marks> {
-        match &self.state.stage {
+        match &self.state().stage {
             Stage::Agreed(marking) => Some(marking.marks()),
             Stage::Deadlocked => Some(Marks::default()),
             _ => None,
@@ -238,7 +260,7 @@ impl Game {
 
     /// How the position is counted: by the rules, unless the players could not agree.
     pub(crate) fn scored_by(&self) -> ScoredBy {
-        let by_territory = self.settings.rules.counts_territory() && self.state.stage != Stage::Deadlocked;
+        let by_territory = self.settings.rule_set().counts_territory() && self.state().stage != Stage::Deadlocked;
         if by_territory { ScoredBy::Territory } else { ScoredBy::Area }
     }
 
@@ -248,7 +270,16 @@ impl Game {
 
     /// The points that the rules give White for the handicap.
     pub(crate) fn compensation(&self) -> Points {
-        self.settings.rules.compensation(self.handicap()).into()
+        self.settings.rule_set().compensation(self.handicap()).into()
+    }
+
+    /// Who has the button, or would get it if the game were counted now.
+    pub(crate) fn button(&self) -> Option<Color> {
+        self.settings.rule_set().has_button().then(|| self.state().button.unwrap_or(self.turn()))
+    }
+
+    fn state(&self) -> &State {
+        self.history.state()
     }
 
     fn canonical(&self, vertex: Vertex) -> Vertex {

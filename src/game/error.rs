@@ -1,9 +1,14 @@
 //! Refusals.
 
+use serde::{Deserialize, Serialize};
+
 use crate::board::{Color, IllegalMove, Vertex};
 
 /// Why a game refused an action. The game is then as it was.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+///
+/// It is serialised as `{"error":"out-of-turn","detail":"white"}`, without `detail` if there is none.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
+#[serde(tag = "error", content = "detail", rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum GameError {
     /// The rules forbid the move, or the point is off the board.

@@ -1,7 +1,7 @@
 //! Handicap stones.
 
 use super::{Event, GameError};
-use crate::board::{Color, Move, PointSet, Size, Vertex};
+use crate::board::{Color, Move, Size, Vertex};
 
 /// The customary points for `count` handicap stones: up to nine on odd boards from 9×9, and four on others from 7×7.
 pub fn fixed_handicap(size: Size, count: usize) -> Result<Vec<Vertex>, GameError> {
@@ -22,17 +22,12 @@ pub fn fixed_handicap(size: Size, count: usize) -> Result<Vec<Vertex>, GameError
     Ok(points.map(|(column, row)| Vertex::at(column, row)).collect())
 }
 
-pub(super) fn count(events: &[Event], free_play: bool) -> u32 {
-    let mut opening = PointSet::EMPTY;
-    for event in events {
-        match *event {
-            Event::Handicap { ref stones } => return stones.len() as u32,
-            // Stones that touch are a diagram being entered, not a handicap.
-            Event::Play { color: Color::Black, at: Move::Play(stone) } if opening.grown().contains(stone) => return 0,
-            Event::Play { color: Color::Black, at: Move::Play(stone) } => _ = opening.insert(stone),
-            Event::Play { color: Color::White, at: Move::Pass } => {}
-            _ => break,
-        }
-    }
-    if free_play && opening.len() >= 2 { opening.len() as u32 } else { 0 }
+/// Controllers and records often give a handicap as black moves in a row.
+pub(super) fn placed_as_moves(events: &[Event]) -> u32 {
+    let is_black_stone = |event: &&Event| matches!(event, Event::Play { color: Color::Black, at: Move::Play(_) });
+    let run = events.iter().take_while(is_black_stone).count();
+    // If White then moves twice too, a diagram is being entered.
+    let is_diagram =
+        matches!(events[run..], [Event::Play { color: Color::White, .. }, Event::Play { color: Color::White, .. }, ..]);
+    if run >= 2 && !is_diagram { run as u32 } else { 0 }
 }

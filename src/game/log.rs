@@ -6,7 +6,8 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::{Event, Game, GameError, Settings};
 
-const FORMAT: u32 = 1;
+/// Format 2 adds rectangles and any rule set. A game that needs neither is written as format 1.
+const FORMAT: u32 = 2;
 
 /// Why a log cannot be replayed.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -16,7 +17,7 @@ pub enum LogError {
     #[error("not a game log: {0}")]
     Malformed(String),
     /// The log has a format version that this release does not know.
-    #[error("the log has format {0}, and this release reads format {FORMAT}")]
+    #[error("the log has format {0}, and this release reads formats up to {FORMAT}")]
     Format(u32),
     /// The rules refuse an event.
     #[error("event {number} is illegal: {cause}")]
@@ -36,7 +37,7 @@ struct Log<'a> {
 }
 
 fn check_format(format: u32) -> Result<(), LogError> {
-    if format == FORMAT { Ok(()) } else { Err(LogError::Format(format)) }
+    if (1..=FORMAT).contains(&format) { Ok(()) } else { Err(LogError::Format(format)) }
 }
 
 impl Game {
@@ -69,7 +70,8 @@ impl Game {
 
 impl Serialize for Game {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        Log { format: FORMAT, settings: self.settings(), events: self.events().into() }.serialize(serializer)
+        let format = if self.settings().is_plain() { 1 } else { FORMAT };
+        Log { format, settings: self.settings(), events: self.events().into() }.serialize(serializer)
     }
 }
 

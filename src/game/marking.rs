@@ -1,5 +1,7 @@
 //! The agreement on life and death.
 
+use serde::ser::{Serialize, SerializeStruct, Serializer};
+
 use super::GameError;
 use crate::board::{Board, Color, IllegalMove, PointSet, Suicide, Vertex};
 
@@ -11,6 +13,8 @@ pub(crate) struct Marks {
 }
 
 /// The marks of a stopped game. They are changed through the [`Game`](super::Game).
+///
+/// It is serialised with the keys `proposer`, `answerer`, `proposed`, `turn`, `dead` and `seki`.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Marking {
     proposer: Color,
@@ -114,6 +118,19 @@ impl Marking {
 
     pub(super) fn check_answer(&self, color: Color) -> Result<(), GameError> {
         self.check_turn(color, true)
+    }
+}
+
+impl Serialize for Marking {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut fields = serializer.serialize_struct("Marking", 6)?;
+        fields.serialize_field("proposer", &self.proposer)?;
+        fields.serialize_field("answerer", &self.answerer())?;
+        fields.serialize_field("proposed", &self.proposed)?;
+        fields.serialize_field("turn", &self.turn())?;
+        fields.serialize_field("dead", &self.dead_points())?;
+        fields.serialize_field("seki", &self.seki_points())?;
+        fields.end()
     }
 }
 

@@ -25,11 +25,14 @@ mod actions;
 mod error;
 mod event;
 mod handicap;
+mod history;
 mod log;
 mod marking;
 mod result;
+mod rule_names;
 mod rules;
 mod settings;
+mod situations;
 mod state;
 
 pub use actions::Game;
@@ -39,7 +42,8 @@ pub use handicap::fixed_handicap;
 pub use log::LogError;
 pub use marking::Marking;
 pub use result::{GameResult, ResultKind, ScoredBy};
-pub use rules::{KoRule, Rules, UnknownRules};
+pub use rule_names::UnknownRules;
+pub use rules::{HandicapBonus, KoRule, RuleSet, Rules, Tax};
 pub use settings::Settings;
 pub use state::Phase;
 

@@ -3,14 +3,14 @@
 use std::cmp::Ordering;
 use std::fmt;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-use super::{Game, Marks};
+use super::{Game, Marks, Tax};
 use crate::board::{ByColor, Color, PointSet};
 use crate::score::{FinalPosition, Points};
 
 /// The four ways in which a game ends.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum ResultKind {
     /// It was counted.
@@ -29,7 +29,7 @@ impl ResultKind {
 }
 
 /// How a game was counted.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum ScoredBy {
     /// Enclosed points and prisoners.
@@ -39,7 +39,7 @@ pub enum ScoredBy {
 }
 
 /// How a game ended. What only a count gives is `None` when there was none. It displays as its `sentence`.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct GameResult {
     /// The kind of ending.
@@ -50,7 +50,8 @@ pub struct GameResult {
     pub scored: bool,
     /// How it was counted.
     pub scored_by: Option<ScoredBy>,
-    /// Own territory less the prisoners that the opponent holds, or area; for White also komi and compensation.
+    /// Own territory less the prisoners that the opponent holds, or area; less tax, plus the button; for White also
+    /// komi and compensation.
     pub scores: Option<ByColor<Points>>,
     /// With the dead stones lifted, and before prisoners are filled in.
     pub territory: Option<ByColor<u32>>,
@@ -62,6 +63,13 @@ pub struct GameResult {
     pub komi: Points,
     /// What the rules add to White's area for Black's handicap.
     pub compensation: Points,
+    /// What the rules take off each colour's territory or area: two points a group, and from area the eyes in seki.
+    /// It is serialised only if there is any.
+    #[serde(default, skip_serializing_if = "is_untaxed")]
+    pub tax: ByColor<u32>,
+    /// Who gets the button's half point. It is serialised only if there is one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub button: Option<Color>,
     /// The number of empty points that reach both colours.
     pub dame: Option<u32>,
     /// The difference between the scores, without sign.
@@ -70,6 +78,10 @@ pub struct GameResult {
     pub places: ByColor<u8>,
     /// The result in words.
     pub sentence: String,
+}
+
+fn is_untaxed(tax: &ByColor<u32>) -> bool {
+    *tax == ByColor::default()
 }
 
 impl GameResult {
@@ -85,6 +97,8 @@ impl GameResult {
             area: None,
             komi: game.settings().komi,
             compensation: game.compensation(),
+            tax: ByColor::default(),
+            button: None,
             dame: None,
             margin: None,
             places: ByColor::from_fn(|color| if winner == Some(color.opponent()) { 2 } else { 1 }),
@@ -104,15 +118,19 @@ impl GameResult {
 
     pub(super) fn counted(game: &Game, marks: Marks, by: ScoredBy) -> Self {
         let position = FinalPosition::with_dead(game.board(), marks.dead);
-        let (territory, area) = (position.territory_sets(marks.seki), position.area());
+        let (territory, area) = (position.territory_sets(game.voided(marks)), position.area());
         let territory = ByColor::from_fn(|color| territory[color].len() as u32);
         let area = ByColor::from_fn(|color| area[color].len() as u32);
         let lifted = |color: Color| position.dead_stones()[color].len() as u32;
         let prisoners = ByColor::from_fn(|color| game.board().captures()[color] + lifted(color.opponent()));
 
-        let mut scores = ByColor::from_fn(|color| match by {
-            ScoredBy::Territory => Points::from(territory[color]) - prisoners[color.opponent()].into(),
-            ScoredBy::Area => area[color].into(),
+        let (tax, button) = (ByColor::from_fn(|color| game.tax(&position, marks, color)), game.button());
+        let mut scores = ByColor::from_fn(|color| {
+            let points = match by {
+                ScoredBy::Territory => Points::from(territory[color]) - prisoners[color.opponent()].into(),
+                ScoredBy::Area => area[color].into(),
+            };
+            points - tax[color].into() + Points::from_halves((button == Some(color)).into())
         });
         scores.white = scores.white + game.settings().komi + game.compensation();
         let margin = (scores.black - scores.white).abs();
@@ -133,6 +151,8 @@ impl GameResult {
             territory: Some(territory),
             prisoners,
             area: Some(area),
+            tax,
+            button,
             dame: Some(position.dame().len() as u32),
             margin: Some(margin),
             ..Self::won_by(game, ResultKind::Score, winner, sentence)
@@ -161,8 +181,27 @@ impl Game {
     pub(crate) fn counted_points(&self, marks: Marks) -> ByColor<PointSet> {
         let position = FinalPosition::with_dead(self.board(), marks.dead);
         match self.scored_by() {
-            ScoredBy::Territory => position.territory_sets(marks.seki),
-            ScoredBy::Area => ByColor::from_fn(|color| position.enclosed(color)),
+            ScoredBy::Territory => position.territory_sets(self.voided(marks)),
+            ScoredBy::Area => ByColor::from_fn(|color| position.enclosed(color) - self.taxed_eyes(&position, marks)),
         }
+    }
+
+    /// The seki marks, unless territory is counted with the eyes in seki.
+    fn voided(&self, marks: Marks) -> PointSet {
+        let rules = self.settings().rule_set();
+        if rules.counts_territory() && rules.tax == Tax::None { PointSet::EMPTY } else { marks.seki }
+    }
+
+    /// The points that area scoring leaves out. A territory never includes them in the first place.
+    fn taxed_eyes(&self, position: &FinalPosition, marks: Marks) -> PointSet {
+        let rules = self.settings().rule_set();
+        if rules.counts_territory() || rules.tax == Tax::None { PointSet::EMPTY } else { position.in_seki(marks.seki) }
+    }
+
+    fn tax(&self, position: &FinalPosition, marks: Marks, color: Color) -> u32 {
+        let eyes = position.enclosed(color) & self.taxed_eyes(position, marks);
+        let is_every_group_taxed = self.settings().rule_set().tax == Tax::All;
+        let groups = if is_every_group_taxed { position.independent_groups(color, marks.seki) } else { 0 };
+        (eyes.len() + 2 * groups) as u32
     }
 }

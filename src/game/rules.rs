@@ -1,18 +1,44 @@
 //! Rule sets, as data.
 
-use std::fmt;
-use std::str::FromStr;
-
 use serde::{Deserialize, Serialize};
 
+use super::ScoredBy;
 use crate::board::Suicide;
+use crate::score::Points;
 
-/// A name that is no known rule set.
-#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-#[error("{0:?} is not a rule set: use japanese, chinese, aga, new-zealand or tromp-taylor")]
-pub struct UnknownRules(String);
+/// The rules of a game, as KataGo divides them. Start from a preset or a name, and set fields.
+///
+/// It is serialised as KataGo's JSON. It is parsed from that, from a name, or from KataGo's compact form.
+///
+/// ```
+/// use go_gtp::game::{RuleSet, Rules, Tax};
+///
+/// let mut rules = RuleSet::from(Rules::Chinese);
+/// rules.tax = Tax::All;
+/// assert_eq!(rules.to_string(), "koSIMPLEscoreAREAtaxALLsui0whbNfpok1");
+/// assert_eq!("Stone Scoring".parse::<RuleSet>()?.tax, Tax::All);
+/// # Ok::<(), go_gtp::game::UnknownRules>(())
+/// ```
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct RuleSet {
+    /// What is counted.
+    pub scoring: ScoredBy,
+    /// Which repetitions are illegal.
+    pub ko: KoRule,
+    /// Which enclosed points do not count.
+    pub tax: Tax,
+    /// Whether a move may remove its own chain of several stones.
+    pub suicide: bool,
+    /// Whether the first pass takes half a point, and is no step towards stopping play. Only with area scoring.
+    pub button: bool,
+    /// What White gets for Black's handicap stones.
+    pub handicap_bonus: HandicapBonus,
+    /// Whether, under area scoring, dead stones may be left on the board at the end.
+    pub friendly_pass: bool,
+}
 
-/// How a game is counted, and whether suicide is legal. Repetition is a [`KoRule`] of its own.
+/// The common rule sets. Each converts into a [`RuleSet`].
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
@@ -42,66 +68,113 @@ pub enum KoRule {
     Situational,
 }
 
-impl Rules {
-    pub(crate) const ALL: [Self; 5] = [Self::Japanese, Self::Chinese, Self::Aga, Self::NewZealand, Self::TrompTaylor];
+/// Which enclosed points do not count.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Tax {
+    /// All count.
+    None,
+    /// The eyes of groups in seki.
+    Seki,
+    /// Those, and two points of every other group.
+    All,
+}
+
+/// White's points for N handicap stones.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum HandicapBonus {
+    /// 0
+    None,
+    /// N - 1
+    AllButOne,
+    /// N
+    All,
+}
+
+impl RuleSet {
+    pub(crate) const JAPANESE: Self = Self {
+        scoring: ScoredBy::Territory,
+        ko: KoRule::Simple,
+        tax: Tax::Seki,
+        suicide: false,
+        button: false,
+        handicap_bonus: HandicapBonus::None,
+        friendly_pass: false,
+    };
+    pub(crate) const CHINESE: Self = Self {
+        scoring: ScoredBy::Area,
+        tax: Tax::None,
+        handicap_bonus: HandicapBonus::All,
+        friendly_pass: true,
+        ..Self::JAPANESE
+    };
+    pub(super) const AGA: Self =
+        Self { ko: KoRule::Situational, handicap_bonus: HandicapBonus::AllButOne, ..Self::CHINESE };
+    pub(super) const NEW_ZEALAND: Self = Self { suicide: true, handicap_bonus: HandicapBonus::None, ..Self::AGA };
+    pub(super) const TROMP_TAYLOR: Self = Self { ko: KoRule::Positional, friendly_pass: false, ..Self::NEW_ZEALAND };
+
+    /// The usual komi of an even game.
+    pub fn default_komi(self) -> Points {
+        Points::from_halves(match self.scoring {
+            ScoredBy::Territory => 13,
+            ScoredBy::Area if self.button || self == Self::NEW_ZEALAND => 14,
+            ScoredBy::Area => 15,
+        })
+    }
 
     pub(crate) fn counts_territory(self) -> bool {
-        self == Self::Japanese
+        self.scoring == ScoredBy::Territory
     }
 
-    pub(crate) fn suicide(self) -> Suicide {
-        if matches!(self, Self::NewZealand | Self::TrompTaylor) { Suicide::Allowed } else { Suicide::Forbidden }
+    pub(crate) fn has_button(self) -> bool {
+        self.button && !self.counts_territory()
     }
 
-    /// Whether, under area scoring, dead stones may be left on the board at the end.
-    pub(crate) fn has_friendly_pass(self) -> bool {
-        matches!(self, Self::Chinese | Self::Aga | Self::NewZealand)
+    pub(crate) fn suicide_rule(self) -> Suicide {
+        if self.suicide { Suicide::Allowed } else { Suicide::Forbidden }
     }
 
     /// The points that White gets for Black's handicap stones.
     pub(crate) fn compensation(self, handicap: u32) -> u32 {
-        match self {
-            Self::Chinese => handicap,
-            Self::Aga => handicap.saturating_sub(1),
-            _ => 0,
+        match self.handicap_bonus {
+            HandicapBonus::None => 0,
+            HandicapBonus::AllButOne => handicap.saturating_sub(1),
+            HandicapBonus::All => handicap,
         }
     }
 
-    /// The ko rule that goes with this name for KataGo, and so for the networks.
-    pub(crate) fn customary_ko(self) -> KoRule {
+    pub(super) fn nearest_preset(self) -> Rules {
         match self {
-            Self::Japanese | Self::Chinese => KoRule::Simple,
-            Self::Aga | Self::NewZealand => KoRule::Situational,
-            Self::TrompTaylor => KoRule::Positional,
+            Self { scoring: ScoredBy::Territory, .. } => Rules::Japanese,
+            Self { suicide: true, friendly_pass: true, .. } => Rules::NewZealand,
+            Self { suicide: true, .. } => Rules::TrompTaylor,
+            Self { handicap_bonus: HandicapBonus::AllButOne, .. } => Rules::Aga,
+            _ => Rules::Chinese,
         }
     }
-}
 
-impl fmt::Display for Rules {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Japanese => "japanese",
-            Self::Chinese => "chinese",
-            Self::Aga => "aga",
-            Self::NewZealand => "new-zealand",
-            Self::TrompTaylor => "tromp-taylor",
-        })
+    /// A number that no other rule set has.
+    pub(crate) fn code(self) -> u64 {
+        let Self { scoring, ko, tax, suicide, button, handicap_bonus, friendly_pass } = self;
+        let flags = [suicide, button, friendly_pass].map(u64::from);
+        let choices = [scoring as u64, ko as u64, tax as u64, handicap_bonus as u64];
+        flags.into_iter().chain(choices).fold(0, |code, field| 4 * code + field)
     }
 }
 
-/// Reads the names that servers and SGF files use, whatever their case and punctuation.
-impl FromStr for Rules {
-    type Err = UnknownRules;
+impl Default for RuleSet {
+    fn default() -> Self {
+        Rules::default().into()
+    }
+}
 
-    fn from_str(text: &str) -> Result<Self, UnknownRules> {
-        let letters: String = text.chars().filter(|c| c.is_alphanumeric()).collect();
-        match letters.to_ascii_lowercase().as_str() {
-            "japanese" | "jp" | "jpn" | "korean" => Ok(Self::Japanese),
-            "chinese" | "cn" | "chinesekgs" | "chineseogs" => Ok(Self::Chinese),
-            "aga" | "bga" | "french" => Ok(Self::Aga),
-            "newzealand" | "nz" => Ok(Self::NewZealand),
-            "tromptaylor" => Ok(Self::TrompTaylor),
-            _ => Err(UnknownRules(text.to_owned())),
+impl From<Rules> for RuleSet {
+    fn from(preset: Rules) -> Self {
+        match preset {
+            Rules::Japanese => Self::JAPANESE,
+            Rules::Chinese => Self::CHINESE,
+            Rules::Aga => Self::AGA,
+            Rules::NewZealand => Self::NEW_ZEALAND,
+            Rules::TrompTaylor => Self::TROMP_TAYLOR,
         }
     }
 }

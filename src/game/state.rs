@@ -1,15 +1,20 @@
 //! What a log adds up to, and the rules for each event.
 
-use std::collections::HashSet;
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
+
+use super::situations::{Situation, Situations};
 use super::{Event, GameError, KoRule, Marking, ResultKind, Settings};
 use crate::board::{Board, ByColor, Color, IllegalMove, Move, PointSet, Vertex};
 
 const MAX_DISPUTES: u32 = 3;
 
 /// Where a game stands. Until it is over, exactly one colour is being waited for.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+///
+/// It is serialised as `{"phase":"play","color":"black"}` or `{"phase":"over"}`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "phase", content = "color", rename_all = "lowercase")]
 pub enum Phase {
     /// This colour is to move.
     Play(Color),
@@ -48,18 +53,21 @@ pub(super) struct State {
     pub turn: Color,
     pub stage: Stage,
     pub disputes: u32,
+    /// Who has taken the button.
+    pub button: Option<Color>,
     /// Who made the last move, if it was a pass that another would answer.
     passed: Option<Color>,
     has_begun: bool,
-    /// Each position so far, with the colour that was to move.
-    seen: HashSet<(u64, Color)>,
 }
 
 impl State {
     pub fn new(settings: &Settings) -> Self {
         let (board, turn) = (Board::new(settings.size), Color::Black);
-        let seen = HashSet::from([(board.hash(), turn)]);
-        Self { board, turn, stage: Stage::Playing, disputes: 0, passed: None, has_begun: false, seen }
+        Self { board, turn, stage: Stage::Playing, disputes: 0, button: None, passed: None, has_begun: false }
+    }
+
+    pub fn situation(&self) -> Situation {
+        Situation { board_hash: self.board.hash(), turn: self.turn, is_button_taken: self.button.is_some() }
     }
 
     pub fn phase(&self) -> Phase {
@@ -71,22 +79,28 @@ impl State {
     }
 
     /// Changes nothing if it fails.
-    pub fn apply(&mut self, settings: &Settings, event: &Event) -> Result<(), GameError> {
+    pub fn apply(&mut self, settings: &Settings, seen: &mut Situations, event: &Event) -> Result<(), GameError> {
         if self.phase() == Phase::Over {
             return Err(GameError::Over);
         }
         match *event {
-            Event::Play { color, at } => self.play(settings, color, at)?,
+            Event::Play { color, at } => {
+                self.check_move(settings, seen, color, at)?;
+                self.play(settings, color, at);
+                if settings.ko != KoRule::Simple {
+                    seen.insert(self.situation());
+                }
+            }
             Event::Handicap { .. } | Event::Setup { .. } if self.has_begun && !settings.free_play => {
                 return Err(GameError::AlreadyBegun);
             }
             Event::Handicap { .. } | Event::Setup { .. } => {
                 (self.board, self.turn) = edited(&self.board, event)?.unwrap_or((self.board.clone(), self.turn));
                 (self.stage, self.passed) = (Stage::Playing, None);
-                self.seen.insert((self.board.hash(), self.turn));
+                seen.insert(self.situation());
             }
             Event::ToggleDead { color, at } => {
-                marking(&mut self.stage)?.toggle_dead(&self.board, settings.rules.suicide(), color, at)?;
+                marking(&mut self.stage)?.toggle_dead(&self.board, settings.accepted_suicide(), color, at)?;
             }
             Event::ToggleSeki { color, at } => marking(&mut self.stage)?.toggle_seki(&self.board, color, at)?,
             Event::Done { color } => marking(&mut self.stage)?.propose(color)?,
@@ -107,7 +121,13 @@ impl State {
         Ok(())
     }
 
-    pub fn check_move(&self, settings: &Settings, color: Color, choice: Move) -> Result<(), GameError> {
+    pub fn check_move(
+        &self,
+        settings: &Settings,
+        seen: &Situations,
+        color: Color,
+        choice: Move,
+    ) -> Result<(), GameError> {
         match self.phase() {
             Phase::Over => return Err(GameError::Over),
             _ if settings.free_play => {}
@@ -116,37 +136,28 @@ impl State {
             Phase::Play(_) => {}
         }
         let Move::Play(vertex) = choice else { return Ok(()) };
-        self.board.check(color, vertex, settings.rules.suicide())?;
-        let seen_with = |turn: Color| self.seen.contains(&(self.board.hash_after(color, vertex), turn));
-        let repeats = match settings.ko {
-            KoRule::Simple => false,
-            KoRule::Situational => seen_with(color.opponent()),
-            KoRule::Positional => Color::BOTH.into_iter().any(seen_with),
-        };
-        if repeats { Err(IllegalMove::Superko(vertex).into()) } else { Ok(()) }
+        self.board.check(color, vertex, settings.accepted_suicide())?;
+        let next =
+            Situation { board_hash: self.board.hash_after(color, vertex), turn: color.opponent(), ..self.situation() };
+        if seen.forbid(next, settings.ko) { Err(IllegalMove::Superko(vertex).into()) } else { Ok(()) }
     }
 
-    fn play(&mut self, settings: &Settings, color: Color, choice: Move) -> Result<(), GameError> {
-        self.check_move(settings, color, choice)?;
+    fn play(&mut self, settings: &Settings, color: Color, choice: Move) {
         (self.turn, self.stage, self.has_begun) = (color.opponent(), Stage::Playing, true);
         let answers_pass = self.passed.take() == Some(color.opponent());
-        match choice {
-            Move::Play(vertex) => self.board.place(color, vertex),
-            Move::Pass => {
-                self.board.pass();
-                if !answers_pass {
-                    self.passed = Some(color);
-                } else if self.disputes < MAX_DISPUTES {
-                    self.stage = Stage::Marking(Marking::new(self.turn));
-                } else {
-                    self.stage = Stage::Deadlocked;
-                }
-            }
+        if let Move::Play(vertex) = choice {
+            return self.board.place(color, vertex);
         }
-        if settings.ko != KoRule::Simple {
-            self.seen.insert((self.board.hash(), self.turn));
+        self.board.pass();
+        if settings.rule_set().has_button() && self.button.is_none() {
+            self.button = Some(color);
+        } else if !answers_pass {
+            self.passed = Some(color);
+        } else if self.disputes < MAX_DISPUTES {
+            self.stage = Stage::Marking(Marking::new(self.turn));
+        } else {
+            self.stage = Stage::Deadlocked;
         }
-        Ok(())
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::Position;
 use crate::board::{Board, Color, LadderReader, Ladders, Move, PerPoint, PointSet, Size, Suicide, mix};
-use crate::game::KoRule;
+use crate::game::{KoRule, Tax};
 
 pub(crate) const PLANES: usize = 22;
 pub(crate) const GLOBALS: usize = 19;
@@ -25,10 +25,11 @@ mod global {
     pub const SUPERKO: usize = 6;
     pub const SUICIDE: usize = 8;
     pub const TERRITORY: usize = 9;
-    pub const SEKI_TAX: usize = 10;
+    pub const TAX: usize = 10;
     pub const ENCORE: usize = 12;
     pub const PASS_ENDS: usize = 14;
     pub const ADVANTAGE: usize = 15;
+    pub const BUTTON: usize = 17;
     pub const PARITY: usize = 18;
 }
 
@@ -87,14 +88,14 @@ impl Encoder {
         let komi = position.effective_komi().clamp(-limit, limit);
         let mut hidden = viewing.encore;
         if rules.counts_territory() {
-            (globals[global::TERRITORY], globals[global::SEKI_TAX]) = (1.0, 1.0);
+            globals[global::TERRITORY] = 1.0;
         } else {
-            let area =
-                board.area_as_it_stands(if self.area_allows_suicide { Suicide::Allowed } else { rules.suicide() });
+            let suicide = if self.area_allows_suicide { Suicide::Allowed } else { rules.suicide_rule() };
+            let (area, lead) = position.count_area(suicide);
             set(plane::AREA, area[mover]);
             set(plane::AREA + 1, area[mover.opponent()]);
             globals[global::PARITY] = parity_wave(komi, size);
-            let loses = area[mover].len() as f32 - area[mover.opponent()].len() as f32 + komi <= 0.0;
+            let loses = lead <= 0.0;
             hidden |= position.pass_would_end()
                 && (position.pass_would_be_friendly() || viewing.conservative || (viewing.hides_losing_pass && loses));
         }
@@ -127,12 +128,15 @@ impl Encoder {
         }
 
         globals[global::KOMI] = komi / 20.0;
-        globals[global::SUPERKO..][..2].copy_from_slice(&match position.ko_rule {
+        globals[global::SUPERKO..][..2].copy_from_slice(&match rules.ko {
             KoRule::Simple => [0.0, 0.0],
             KoRule::Positional => [1.0, 0.5],
             KoRule::Situational => [1.0, -0.5],
         });
-        globals[global::SUICIDE] = (rules.suicide() == Suicide::Allowed).into();
+        globals[global::SUICIDE] = rules.suicide.into();
+        globals[global::TAX] = (rules.tax != Tax::None).into();
+        globals[global::TAX + 1] = (rules.tax == Tax::All).into();
+        globals[global::BUTTON] = position.is_button_free().into();
         globals[global::ENCORE] = viewing.encore.into();
         globals[global::PASS_ENDS] = (!hidden && position.pass_would_end()).into();
         globals[global::ADVANTAGE] = (viewing.advantage != 0.0).into();
@@ -171,7 +175,7 @@ mod tests {
     use crate::game::Rules;
 
     fn encode(rules: Rules, moves: &str) -> Features {
-        let mut position = Position::new(Board::new(Size::new(9).unwrap()), Color::Black, rules, 6.5);
+        let mut position = Position::new(Board::new(Size::new(9).unwrap()), Color::Black, rules.into(), 6.5);
         moves.split(' ').for_each(|choice| position.play(choice.parse().unwrap()));
         Encoder::default().encode(&position, Viewing::default())
     }

@@ -70,7 +70,7 @@ impl Output<'_> {
     pub fn values(&self) -> Values {
         let position = &self.query.position;
         let mut outcome = [0, 1, 2].map(|index| tame(self.logits.outcome[index]));
-        if !position.rules.counts_territory() && position.ko_rule != KoRule::Simple {
+        if !position.rules.counts_territory() && position.rules.ko != KoRule::Simple {
             outcome[2] = f32::MIN;
         }
         let top = outcome.into_iter().fold(f32::MIN, f32::max);

@@ -1,7 +1,7 @@
 //! A position with as much of its past as the network and the repetition rules need.
 
-use crate::board::{Board, Color, Move, PointSet, Size, Suicide, Vertex, mix};
-use crate::game::{Event, Game, KoRule, Rules, edited};
+use crate::board::{Board, ByColor, Color, Move, PointSet, Size, Suicide, Vertex, mix};
+use crate::game::{Event, Game, KoRule, RuleSet, Tax, edited};
 
 /// The most moves that the network is shown.
 const HISTORY: usize = 5;
@@ -22,10 +22,11 @@ pub(crate) struct Position {
     boards: [Board; 3],
     now: usize,
     mover: Color,
-    pub rules: Rules,
-    pub ko_rule: KoRule,
+    pub rules: RuleSet,
     /// White's, with any compensation for handicap.
     pub komi: f32,
+    /// Who has taken the button.
+    button: Option<Color>,
     /// The latest move first. Only the first `shown` count.
     recent: [Move; HISTORY],
     shown: usize,
@@ -34,22 +35,22 @@ pub(crate) struct Position {
     stopped: bool,
     /// Every position before this one.
     seen: Vec<Seen>,
-    /// Where in `seen` the latest set-up position stands.
+    /// Where in `seen` the rules begin to look: at the latest set-up position, or after the button was taken.
     set_up_at: usize,
     /// Only a move on one of these points can repeat a position.
     ever_occupied: PointSet,
 }
 
 impl Position {
-    pub fn new(board: Board, mover: Color, rules: Rules, komi: f32) -> Self {
+    pub fn new(board: Board, mover: Color, rules: RuleSet, komi: f32) -> Self {
         Self {
             ever_occupied: board.occupied(),
             boards: [board.clone(), board.clone(), board],
             now: 0,
             mover,
             rules,
-            ko_rule: rules.customary_ko(),
             komi,
+            button: None,
             recent: [Move::Pass; HISTORY],
             shown: 0,
             passes: 0,
@@ -60,20 +61,28 @@ impl Position {
     }
 
     /// The game's position with `mover` to play.
-    pub fn of_game(game: &Game, mover: Color, ko_rule: KoRule) -> Self {
-        let (settings, forgotten) = (game.settings(), game.events().len().saturating_sub(MEMORY));
-        let (start, komi) = (game.before(forgotten), (settings.komi + game.compensation()).to_f32());
-        let mut position = Self { ko_rule, ..Self::new(start.board().clone(), start.turn(), settings.rules, komi) };
-        for event in &game.events()[forgotten..] {
-            if let Event::Play { color, at } = *event {
-                position.give_turn(color);
-                position.play(at);
-            } else if let Ok(Some((board, turn))) = edited(position.board(), event) {
-                position.set_up(board, turn);
-            }
-        }
+    pub fn of_game(game: &Game, mover: Color) -> Self {
+        Self::before_event(game, game.events().len(), mover)
+    }
+
+    /// The game's position before the event with this index, with `mover` to play.
+    pub fn before_event(game: &Game, index: usize, mover: Color) -> Self {
+        let (settings, forgotten) = (game.settings(), index.saturating_sub(MEMORY));
+        let ((board, turn, button), komi) = (game.before(forgotten), (settings.komi + game.compensation()).to_f32());
+        let mut position = Self { button, ..Self::new(board, turn, settings.rule_set(), komi) };
+        game.events()[forgotten..index].iter().for_each(|event| position.follow(event));
         position.give_turn(mover);
         position
+    }
+
+    /// Takes the next event of a game's log.
+    pub fn follow(&mut self, event: &Event) {
+        if let Event::Play { color, at } = *event {
+            self.give_turn(color);
+            self.play(at);
+        } else if let Ok(Some((board, turn))) = edited(self.board(), event) {
+            self.set_up(board, turn);
+        }
     }
 
     pub fn board(&self) -> &Board {
@@ -115,7 +124,7 @@ impl Position {
     }
 
     /// Gives the turn to `mover`. If that changes it, the history that the network sees starts afresh.
-    fn give_turn(&mut self, mover: Color) {
+    pub fn give_turn(&mut self, mover: Color) {
         if mover != self.mover {
             self.restart(mover);
         }
@@ -129,6 +138,7 @@ impl Position {
     /// Plays a move for the mover, which must be a pass or on an empty point.
     pub fn play(&mut self, choice: Move) {
         let passed = choice == Move::Pass;
+        let takes_button = passed && self.is_button_free();
         self.stopped = passed && self.pass_would_end();
         self.seen.push(Seen { hash: self.board().hash(), mover: self.mover, passed });
         let next = (self.now + 1) % 3;
@@ -144,8 +154,11 @@ impl Position {
             }
             Move::Pass => self.boards[next].pass(),
         }
+        if takes_button {
+            (self.button, self.set_up_at) = (Some(self.mover), self.seen.len());
+        }
         self.mover = self.mover.opponent();
-        self.passes = if passed { self.passes + 1 } else { 0 };
+        self.passes = if passed && !takes_button { self.passes + 1 } else { 0 };
         self.recent.rotate_right(1);
         self.recent[0] = choice;
         let ended = self.stopped || (may_repeat && self.is_third_repetition());
@@ -162,11 +175,11 @@ impl Position {
 
     fn is_third_repetition(&self) -> bool {
         let since_pass = self.since_set_up().iter().rev().take_while(|seen| !seen.passed);
-        self.ko_rule == KoRule::Simple && since_pass.filter(|seen| self.is_now(seen)).count() >= 2
+        self.rules.ko == KoRule::Simple && since_pass.filter(|seen| self.is_now(seen)).count() >= 2
     }
 
     fn pass_would_repeat(&self) -> bool {
-        self.ko_rule == KoRule::Simple && self.since_set_up().iter().any(|seen| seen.passed && self.is_now(seen))
+        self.rules.ko == KoRule::Simple && self.since_set_up().iter().any(|seen| seen.passed && self.is_now(seen))
     }
 
     pub fn pass_would_end(&self) -> bool {
@@ -175,7 +188,7 @@ impl Position {
 
     /// Whether a pass now would answer the opponent's under rules that then let dead stones be lifted.
     pub fn pass_would_be_friendly(&self) -> bool {
-        self.rules.has_friendly_pass() && self.passes == 1 && !self.pass_would_repeat()
+        self.rules.friendly_pass && self.passes == 1 && !self.pass_would_repeat()
     }
 
     /// The mover's komi as the network knows it: under territory scoring each stone played costs a point.
@@ -183,7 +196,28 @@ impl Position {
         let board = self.board();
         let played = |color: Color| board.stone_set(color).len() as f32 + board.captures()[color.opponent()] as f32;
         let balance = if self.rules.counts_territory() { played(Color::Black) - played(Color::White) } else { 0.0 };
-        -self.mover.sign() * (self.komi + balance)
+        let button = self.button.map_or(0.0, |holder| 0.5 * holder.sign());
+        -self.mover.sign() * (self.komi + balance - button)
+    }
+
+    pub fn is_button_free(&self) -> bool {
+        self.rules.has_button() && self.button.is_none()
+    }
+
+    /// Each colour's points if play ended here under area scoring, and the mover's lead with tax, komi and button.
+    pub fn count_area(&self, suicide: Suicide) -> (ByColor<PointSet>, f32) {
+        let board = self.board();
+        let whole = board.area_as_it_stands(suicide);
+        let (mut area, mut tax) = (whole, ByColor::<usize>::default());
+        for color in Color::BOTH.into_iter().filter(|_| self.rules.tax != Tax::None) {
+            area[color] = whole[color] & board.stone_set(color);
+            for region in board.independent_regions(whole, color) {
+                area[color] |= region;
+                tax[color] += if self.rules.tax == Tax::All { 2 } else { 0 };
+            }
+        }
+        let points = |color: Color| area[color].len() as f32 - tax[color] as f32;
+        (area, points(self.mover) - points(self.mover.opponent()) + self.effective_komi())
     }
 
     /// The moves that would recreate one of the `earlier` positions.
@@ -193,14 +227,14 @@ impl Position {
             let hash = board.hash_after(self.mover, vertex);
             earlier.iter().any(|seen| seen.hash == hash && !(situational && seen.mover == self.mover))
         };
-        let candidates = if self.rules.suicide() == Suicide::Allowed { board.points() } else { self.ever_occupied };
+        let candidates = if self.rules.suicide { board.points() } else { self.ever_occupied };
         (candidates & board.empty_points())
-            .filter(|vertex| board.check(self.mover, vertex, self.rules.suicide()).is_ok() && recreates(vertex))
+            .filter(|vertex| board.check(self.mover, vertex, self.rules.suicide_rule()).is_ok() && recreates(vertex))
     }
 
     /// The ko point, and the moves that the ko rule forbids.
     pub(super) fn ko_bans(&self) -> PointSet {
-        let superko = match self.ko_rule {
+        let superko = match self.rules.ko {
             KoRule::Simple => PointSet::EMPTY,
             rule => self.repeating(self.since_set_up(), rule == KoRule::Situational),
         };
@@ -211,7 +245,7 @@ impl Position {
     pub fn legal_points(&self) -> PointSet {
         let board = self.board();
         (board.empty_points() - self.ko_bans())
-            .filter(|vertex| board.check(self.mover, vertex, self.rules.suicide()).is_ok())
+            .filter(|vertex| board.check(self.mover, vertex, self.rules.suicide_rule()).is_ok())
     }
 
     /// The moves that every rule set allows: no suicide, and no repetition of any kind.
@@ -235,8 +269,8 @@ impl Position {
         let facts = [
             self.size().code(),
             self.mover as u64,
-            self.rules as u64,
-            self.ko_rule as u64,
+            self.rules.code(),
+            self.is_button_free().into(),
             self.effective_komi().to_bits().into(),
             self.pass_would_end().into(),
             self.pass_would_be_friendly().into(),

@@ -53,9 +53,19 @@ impl FinalPosition {
     }
 
     pub(crate) fn territory_sets(&self, seki: PointSet) -> ByColor<PointSet> {
-        let chains: PointSet = Color::BOTH.into_iter().map(|color| self.living[color].reached_from(seki)).collect();
-        let void = self.open().reached_from(seki | chains.grown());
+        let void = self.in_seki(seki);
         ByColor::from_fn(|color| self.enclosed(color) - void - Groups::new(self, color).to_be_filled())
+    }
+
+    /// The regions that the seki marks void.
+    pub(crate) fn in_seki(&self, seki: PointSet) -> PointSet {
+        let chains: PointSet = Color::BOTH.into_iter().map(|color| self.living[color].reached_from(seki)).collect();
+        self.open().reached_from(seki | chains.grown())
+    }
+
+    /// The number of groups that have points of their own outside the seki.
+    pub(crate) fn independent_groups(&self, color: Color, seki: PointSet) -> usize {
+        Groups::new(self, color).count_holding(self.enclosed(color) - self.in_seki(seki))
     }
 
     pub(crate) fn dead_stones(&self) -> ByColor<PointSet> {

@@ -52,6 +52,11 @@ impl Groups {
         self.ground.components().filter(|&group| eyes_in(group) < 2).collect::<PointSet>() & self.stones
     }
 
+    /// The number of groups that hold some of these points.
+    pub fn count_holding(&self, points: PointSet) -> usize {
+        self.ground.components().filter(|group| group.meets(points)).count()
+    }
+
     /// The false eyes that their owner will have to fill.
     pub fn to_be_filled(&self) -> PointSet {
         let real_eyes = self.eyes.iter().filter(|eye| eye.1 > 0).map(|eye| eye.0 - self.false_points).collect();

@@ -224,8 +224,7 @@ impl Search {
 
 /// The exact result of a game that ends here under area scoring.
 fn count_area(position: &Position, has_errors: bool) -> Evaluation {
-    let (area, mover) = (position.board().area_as_it_stands(position.rules.suicide()), position.mover());
-    let lead = area[mover].len() as f32 - area[mover.opponent()].len() as f32 - mover.sign() * position.komi;
+    let ((area, lead), mover) = (position.count_area(position.rules.suicide_rule()), position.mover());
     let win = if lead == 0.0 { 0.5 } else { f32::from(lead > 0.0) };
     let errors = has_errors.then_some(Errors { time_left: 0.0, value: 0.0, score: 0.0 });
     let owner =

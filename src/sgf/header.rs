@@ -17,7 +17,9 @@ impl Record {
             return Err(SgfError::NotGo(excerpt(&kind)));
         }
         let rules = self.info("RU").and_then(|rules| rules.parse().ok()).unwrap_or(defaults.rules);
-        Ok(Settings { size: self.size()?, komi: self.komi().unwrap_or(defaults.komi), rules, ..defaults }.lenient())
+        let mut settings = defaults.on(self.size()?).lenient();
+        (settings.komi, settings.rules) = (self.komi().unwrap_or(defaults.komi), rules);
+        Ok(settings)
     }
 
     pub(super) fn declared_handicap(&self) -> usize {

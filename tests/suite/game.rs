@@ -163,8 +163,8 @@ fn a_log_with_an_illegal_event_or_an_unknown_format_is_refused() {
     let log = include_str!("../data/log-format-1.json");
     let cause = IllegalMove::Occupied(at("C3")).into();
     assert_eq!(Game::from_json(&log.replacen("\"D4\"", "\"C3\"", 1)), Err(LogError::Illegal { number: 3, cause }));
-    assert_eq!(Game::from_json(r#"{"format":2,"other":[]}"#), Err(LogError::Format(2)));
-    assert!(serde_json::from_str::<Game>(&log.replace("\"format\": 1", "\"format\": 2")).is_err());
+    assert_eq!(Game::from_json(r#"{"format":3,"other":[]}"#), Err(LogError::Format(3)));
+    assert!(serde_json::from_str::<Game>(&log.replace("\"format\": 1", "\"format\": 3")).is_err());
 }
 
 fn any_event() -> impl Strategy<Value = Event> {

@@ -43,7 +43,7 @@ fn a_failure_has_its_fixed_text_and_changes_nothing() {
         ("play red A1", "syntax error"),
         ("play b E5 E6", "syntax error"),
         ("boardsize 26", "unacceptable size"),
-        ("boardsize 9 13", "unacceptable size"),
+        ("boardsize 9 26", "unacceptable size"),
         ("boardsize 4294967305", "unacceptable size"),
         ("komi nan", "syntax error"),
         ("time_settings inf 0 0", "syntax error"),

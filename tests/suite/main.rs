@@ -9,5 +9,6 @@ mod gtp_streams;
 mod helpers;
 mod judgement;
 mod network;
+mod rules;
 mod score;
 mod sgf;

@@ -8,7 +8,7 @@ mod zone;
 use self::survey::Survey;
 use super::Bot;
 use crate::board::{Board, ByColor, Color, PointSet, Vertex, mix};
-use crate::game::{Game, GameResult, Marks, Rules};
+use crate::game::{Game, GameResult, Marks, RuleSet};
 use crate::score::FinalPosition;
 
 /// The bot's view of which stones are dead and which live in seki.
@@ -55,7 +55,7 @@ impl Judgement {
 impl Bot {
     /// Judges the position as it stands. The answer depends on the stones and the network, not on level or seed.
     pub fn judge(&mut self, game: &Game) -> Judgement {
-        self.judge_board(game.board(), game.settings().rules, Care::Full)
+        self.judge_board(game.board(), game.settings().rule_set(), Care::Full)
     }
 
     /// Counts the game exactly, with the agreed marks if there are any and otherwise with the bot's own.
@@ -67,13 +67,13 @@ impl Bot {
         game.agreed_marks().unwrap_or_else(|| self.judge(game).marks)
     }
 
-    pub(super) fn judge_board(&mut self, board: &Board, rules: Rules, care: Care) -> Judgement {
-        let key = [board.size().code(), rules.suicide() as u64, care as u64].into_iter().fold(board.hash(), mix);
+    pub(super) fn judge_board(&mut self, board: &Board, rules: RuleSet, care: Care) -> Judgement {
+        let key = [board.size().code(), rules.suicide_rule() as u64, care as u64].into_iter().fold(board.hash(), mix);
         if let Some((_, judgement)) = self.judged.as_ref().filter(|judged| judged.0 == key) {
             return judgement.clone();
         }
         let survey = Survey::new(&mut self.oracle, board, care);
-        let Marks { dead, seki } = verdict::marks(board, rules.suicide(), &survey, care);
+        let Marks { dead, seki } = verdict::marks(board, rules.suicide_rule(), &survey, care);
         let count = FinalPosition::with_dead(board, dead);
         let less_sure_than = |color: Color, share: f32| {
             let counted = count.enclosed(color) | (board.stone_set(color) - dead - seki);

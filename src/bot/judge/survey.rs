@@ -2,7 +2,7 @@
 
 use super::Care;
 use crate::board::{Board, ByColor, Color, PointSet, Size};
-use crate::game::Rules;
+use crate::game::RuleSet;
 use crate::net::{Position, Query, Viewing};
 use crate::search::{Oracle, Search, Terms};
 
@@ -21,7 +21,7 @@ impl Survey {
         // Prisoners, the ko, the rules and the real komi have no bearing on life and death.
         let (size, stones) = (board.size(), board.stone_sets());
         let bare = Board::new(size).with_stones(stones).unwrap_or_else(|_| board.clone());
-        let position = |mover: Color, komi: f32| Position::new(bare.clone(), mover, Rules::Japanese, komi);
+        let position = |mover: Color, komi: f32| Position::new(bare.clone(), mover, RuleSet::JAPANESE, komi);
         let rough = look(oracle, ByColor::from_fn(|mover| position(mover, 0.5)), 1);
         if care == Care::Glance {
             return Self { size, views: rough };

@@ -5,7 +5,7 @@ use rand::seq::{IndexedRandom, IteratorRandom};
 use rand_chacha::ChaCha8Rng;
 
 use crate::board::{Board, ByColor, Color, Move, Size};
-use crate::game::{KoRule, Rules};
+use crate::game::{KoRule, RuleSet, Rules};
 use crate::net::{Evaluator, Position, Query, Viewing};
 
 /// Games played side by side, so that the network gets batches.
@@ -62,8 +62,9 @@ pub fn sample(player: &mut Evaluator, size: Size, one_in: u32, endings: f32, rng
     samples
 }
 
-pub fn any_rules(rng: &mut ChaCha8Rng) -> Rules {
-    if rng.random_bool(0.6) { Rules::Japanese } else { *Rules::ALL[1..].choose(rng).unwrap_or(&Rules::Chinese) }
+pub fn any_rules(rng: &mut ChaCha8Rng) -> RuleSet {
+    let by_area = [Rules::Chinese, Rules::Aga, Rules::NewZealand, Rules::TrompTaylor];
+    if rng.random_bool(0.6) { Rules::Japanese } else { *by_area.choose(rng).unwrap_or(&Rules::Chinese) }.into()
 }
 
 /// Roughly normal, with a standard deviation of 1.
@@ -85,8 +86,8 @@ impl Playing {
             (mover, komi) = (Color::White, 0.5);
         }
         let mut position = Position::new(board, mover, any_rules(rng), komi);
-        if position.rules == Rules::Chinese && rng.random() {
-            position.ko_rule = KoRule::Positional;
+        if position.rules == RuleSet::CHINESE && rng.random() {
+            position.rules.ko = KoRule::Positional;
         }
         let scattered = match rng.random_range(0..10) {
             0..3 => rng.random_range(1..5),

@@ -75,7 +75,7 @@ fn loosen(board: &Board, shared: PointSet, rng: &mut ChaCha8Rng) -> Option<Query
     let (rules, mover) = (any_rules(rng), if rng.random() { Color::Black } else { Color::White });
     let held = |sets: ByColor<PointSet>| sets.black.len() as f32 - sets.white.len() as f32;
     let even =
-        held(board.area_as_it_stands(rules.suicide())) - if rules.counts_territory() { held(stones) } else { 0.0 };
+        held(board.area_as_it_stands(rules.suicide_rule())) - if rules.counts_territory() { held(stones) } else { 0.0 };
     let komi = (even + rng.random_range(-6.0..6.0)).clamp(-60.0, 60.0).floor() + 0.5;
     let position = Position::new(Board::new(board.size()).with_stones(stones).ok()?, mover, rules, komi);
     Some(Query { position, viewing: Viewing::default() })

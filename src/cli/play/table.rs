@@ -53,7 +53,8 @@ impl Table {
             writeln!(
                 out,
                 "You are {you} against {opponent}; {} rules, komi {}. Type help for the commands.",
-                settings.rules, settings.komi
+                settings.rules_name(),
+                settings.komi
             )?;
         }
         loop {

@@ -84,7 +84,8 @@ impl Review {
         let assess = |indices: &[usize], times: u32| {
             with_bots(options, indices, |bot, &index| {
                 // After a move it is the opponent's turn, even if the record then skips it.
-                let earlier = game.before(starts[index]);
+                let mut earlier = game.clone();
+                earlier.truncate(starts[index]);
                 let mover = if index == 0 { moves[0].0 } else { moves[index - 1].0.opponent() };
                 (Assessment::new(bot, &earlier, mover, effort, times), progress.inc(1)).0
             })

@@ -2,23 +2,24 @@
 
 use super::done;
 use crate::board::{Size, join};
-use crate::game::{Game, Settings};
+use crate::game::Game;
 use crate::gtp::Engine;
 use crate::gtp::call::{Call, Failure, Reply, SYNTAX};
 use crate::score::Points;
 
+/// Takes `N`, `W H` and `W:H`.
 pub fn boardsize(engine: &mut Engine, call: &mut Call<'_>) -> Reply {
-    const UNACCEPTABLE: Failure = Failure::fixed("unacceptable size");
-    let width: i128 = call.next()?;
-    let height = if call.is_done() { width } else { call.last()? };
-    let side = usize::try_from(width).ok().filter(|_| width == height).ok_or(UNACCEPTABLE)?;
-    let size = Size::new(side).map_err(|_| UNACCEPTABLE)?;
-    engine.start_game(Game::new(Settings { size, ..engine.game.settings() }));
+    let words = Vec::from_iter(call.rest().iter().flat_map(|word| word.split([':', 'x'])));
+    let numbers: Vec<i128> = words.iter().map(|word| word.parse()).collect::<Result<_, _>>().map_err(|_| SYNTAX)?;
+    let ([width @ height] | [width, height]) = numbers[..] else { return Err(SYNTAX) };
+    let lines = |number: i128| usize::try_from(number).unwrap_or(0);
+    let size = Size::rectangle(lines(width), lines(height)).map_err(|_| Failure::fixed("unacceptable size"))?;
+    engine.start_game(Game::new(engine.game.settings().on(size)));
     done()
 }
 
 pub fn clear_board(engine: &mut Engine, _: &mut Call<'_>) -> Reply {
-    engine.start_game(Game::new(engine.game.settings()));
+    engine.start_game(Game::new(engine.game.settings().on(engine.size())));
     done()
 }
 

@@ -3,7 +3,7 @@
 use super::done;
 use super::moves::refusal;
 use crate::board::{ByColor, Color, Vertex, join};
-use crate::game::Event;
+use crate::game::{Event, Game};
 use crate::gtp::Engine;
 use crate::gtp::call::{Call, Failure, Reply};
 use crate::search::Search;
@@ -25,11 +25,12 @@ pub fn interrupt(engine: &mut Engine, _: &mut Call<'_>) -> Reply {
 }
 
 pub fn play_sequence(engine: &mut Engine, call: &mut Call<'_>) -> Reply {
-    let mut game = if engine.is_loaded { engine.game.reopened() } else { engine.game.clone() };
+    let mut moves = Vec::new();
     while !call.is_done() {
-        game.play(call.next()?, call.next()?).map_err(refusal)?;
+        moves.push((call.next()?, call.next()?));
     }
-    (engine.game, engine.is_loaded) = (game, false);
+    let play_all = |game: &mut Game| moves.into_iter().try_for_each(|(color, choice)| game.play(color, choice));
+    engine.advance(|game| game.atomically(play_all)).map_err(refusal)?;
     done()
 }
 

@@ -33,6 +33,7 @@ const COMMANDS: &[(&str, Command)] = &[
     ("set_random_seed", session::set_random_seed),
     ("get_random_seed", |engine, _| Ok(engine.seed().to_string())),
     ("boardsize", board::boardsize),
+    ("rectangular_boardsize", board::boardsize),
     ("clear_board", board::clear_board),
     ("komi", board::komi),
     ("get_komi", |engine, _| Ok(format!("{:.1}", f64::from(engine.komi())))),

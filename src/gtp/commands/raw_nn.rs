@@ -40,7 +40,7 @@ fn describe(output: &Output<'_>, optimism: f32) -> String {
             format!("{probability:.6}");
     }
     let ownership: Vec<String> = output.ownership().map(|owner| format!("{:10.7}", sign * owner)).collect();
-    let grid = |cells: &[String]| cells.chunks_exact(size.side()).map(join).collect::<Vec<_>>().join("\n");
+    let grid = |cells: &[String]| cells.chunks_exact(size.width()).map(join).collect::<Vec<_>>().join("\n");
     [
         format!("symmetry {}", viewing.symmetry),
         format!("whiteWin {win:.6}\nwhiteLoss {loss:.6}\nnoResult {:.6}", values.no_result),

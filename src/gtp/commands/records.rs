@@ -21,9 +21,6 @@ pub fn loadsgf(engine: &mut Engine, call: &mut Call<'_>) -> Reply {
     let refusal = |cause: SgfError| Failure::because(format!("{CANNOT_LOAD}\n{cause}"));
     let (game, _) =
         Record::from_reader(file).and_then(|record| record.replay(engine.game.settings(), stop)).map_err(refusal)?;
-    if game.settings().rules != engine.game.settings().rules {
-        engine.bot.ko_rule = None;
-    }
     engine.start_game(game);
     engine.is_loaded = engine.game.phase() == Phase::Over;
     done()

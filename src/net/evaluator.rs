@@ -53,7 +53,7 @@ impl Evaluator {
 
     /// Packs the weights for a size now, and returns the multiply-adds in one evaluation's matrix products.
     pub fn prepare(&self, size: Size) -> usize {
-        self.network.plan(size).multiply_adds(size.side())
+        self.network.plan(size).multiply_adds(size)
     }
 
     /// What `read` makes of each query's output, in order. All the positions must be of one size.
@@ -81,7 +81,7 @@ impl Worker {
         read: impl Fn(&Output<'_>) -> T,
     ) -> Vec<T> {
         let model = network.model();
-        let passes = queries.len().div_ceil(plan.boards_at_once(queries[0].position.size().side()));
+        let passes = queries.len().div_ceil(plan.boards_at_once(queries[0].position.size()));
         let mut results = Vec::with_capacity(queries.len());
         for queries in queries.chunks(queries.len().div_ceil(passes)) {
             self.features.clear();

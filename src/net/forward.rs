@@ -6,6 +6,7 @@ use super::features::Features;
 use super::kernels::{Buffer, Epilogue, Finish, GROUP, Kernel, Matmul, Norm, Pool, Residual, Winograd, padded};
 use super::plan::{DenseStep, Layer, Plan, PooledStep, Step, Stream};
 use super::stem::StemScratch;
+use crate::board::Size;
 
 /// The logits of one board. Each point, and the pass, has a row of [`GROUP`] channels.
 pub(super) struct Logits<'a> {
@@ -47,7 +48,7 @@ struct Scratch {
 #[derive(Clone, Copy)]
 struct Batch {
     kernel: Kernel,
-    side: usize,
+    size: Size,
     boards: usize,
 }
 
@@ -60,7 +61,7 @@ enum ThirdRun {
 impl Workspace {
     /// All the boards must be of one size.
     pub fn run(&mut self, kernel: Kernel, plan: &Plan, boards: &[Features]) -> impl Iterator<Item = Logits<'_>> {
-        let batch = Batch { kernel, side: boards[0].size.side(), boards: boards.len() };
+        let batch = Batch { kernel, size: boards[0].size, boards: boards.len() };
         self.run_stem(batch, plan, boards);
         for step in &plan.trunk {
             self.run_step(batch, step);
@@ -136,7 +137,7 @@ fn stream(streams: &mut Vec<Buffer>, depth: usize, len: usize) -> &mut [f32] {
 
 impl Batch {
     fn area(self) -> usize {
-        self.side * self.side
+        self.size.area()
     }
 
     fn rows(self) -> usize {
@@ -148,10 +149,10 @@ impl Batch {
     }
 
     fn convolve(self, layer: &Layer, input: &[f32], scratch: &mut Scratch, epilogue: Epilogue<'_>) {
-        let Self { kernel, side, boards } = self;
+        let Self { kernel, size, boards } = self;
         match *layer {
             Layer::Winograd(ref weights) => {
-                Winograd { input, side, boards, weights, scratch: &mut scratch.product, epilogue }.run(kernel);
+                Winograd { input, size, boards, weights, scratch: &mut scratch.product, epilogue }.run(kernel);
             }
             Layer::Direct { height, width, inputs, ref weights } => {
                 let (input, input_stride) = match height * width {
@@ -174,14 +175,14 @@ impl Batch {
         (height, width): (usize, usize),
         windows: &'a mut Buffer,
     ) -> &'a [f32] {
-        let (side, taps) = (self.side, height * width);
+        let (across, down, taps) = (self.size.width(), self.size.height(), height * width);
         let windows = windows.sized(self.rows() * taps * inputs);
         for (index, cell) in windows.chunks_exact_mut(inputs).enumerate() {
             let (row, tap) = (index / taps, index % taps);
-            let y = (row / side % side + tap / width).wrapping_sub(height / 2);
-            let x = (row % side + tap % width).wrapping_sub(width / 2);
-            if y < side && x < side {
-                cell.copy_from_slice(&input[(row - row % self.area() + y * side + x) * padded(inputs)..][..inputs]);
+            let y = (row / across % down + tap / width).wrapping_sub(height / 2);
+            let x = (row % across + tap % width).wrapping_sub(width / 2);
+            if y < down && x < across {
+                cell.copy_from_slice(&input[(row - row % self.area() + y * across + x) * padded(inputs)..][..inputs]);
             } else {
                 cell.fill(0.0);
             }
@@ -221,7 +222,7 @@ impl Batch {
     }
 
     fn pool(self, input: &[f32], channels: usize, third: ThirdRun, statistics: &mut Buffer, pooled: &mut Vec<f32>) {
-        let (width, size_term) = (padded(channels), (self.side as f32 - 14.0) / 10.0);
+        let (width, size_term) = (padded(channels), (self.size.sqrt_area() - 14.0) / 10.0);
         let (sums, maxima) = statistics.sized(2 * width).split_at_mut(width);
         pooled.clear();
         for input in input.chunks(self.area() * width).take(self.boards) {

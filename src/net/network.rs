@@ -4,7 +4,7 @@ use std::fmt;
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
-use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 use super::NetworkError;
 use super::file::Model;
@@ -12,8 +12,8 @@ use super::kernels::{Kernel, Precision, Tile};
 use super::plan::{Layout, Plan};
 use crate::board::Size;
 
-/// With more weights than this, the larger tile's packing would take over half a gigabyte.
-const LARGE: usize = 25_000_000;
+/// With more weights than this, the packings for both tiles would take over half a gigabyte.
+const LARGE: usize = 12_000_000;
 
 /// The weights of a network. Clones are cheap and share them.
 #[derive(Clone)]
@@ -24,8 +24,8 @@ pub struct Network {
 
 struct Shared {
     model: Model,
-    /// The weights as last packed. Only one packing is kept, since it is several times the size of the file.
-    plan: Mutex<Option<Arc<Plan>>>,
+    /// The weights as packed for each precision and tile.
+    plans: [[OnceLock<Arc<Plan>>; 2]; 2],
 }
 
 impl Network {
@@ -49,7 +49,7 @@ impl Network {
 
     /// As [`Self::from_file`], from any source.
     pub fn from_reader(source: impl Read) -> Result<Self, NetworkError> {
-        let shared = Arc::new(Shared { model: Model::read(source)?, plan: Mutex::new(None) });
+        let shared = Arc::new(Shared { model: Model::read(source)?, plans: Default::default() });
         Ok(Self { shared, precision: Precision::Float })
     }
 
@@ -68,11 +68,10 @@ impl Network {
     }
 
     pub(super) fn plan(&self, size: Size) -> Arc<Plan> {
-        let tile = if self.model().weights > LARGE { Tile::Four } else { Tile::best_for(size.side()) };
+        let tile = if self.model().weights > LARGE { Tile::Four } else { Tile::best_for(size) };
         let layout = Layout { tile, precision: self.precision };
-        let mut kept = self.shared.plan.lock().unwrap_or_else(PoisonError::into_inner);
-        kept.take_if(|plan| plan.layout != layout);
-        kept.get_or_insert_with(|| Arc::new(Plan::new(self.model(), layout))).clone()
+        let kept = &self.shared.plans[self.precision as usize][usize::from(tile == Tile::Five)];
+        kept.get_or_init(|| Arc::new(Plan::new(self.model(), layout))).clone()
     }
 }
 

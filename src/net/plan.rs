@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use super::file::{Block, Conv, Dense, Model, PooledConv};
 use super::kernels::{Norm, Packed, Precision, Tile, WinogradWeights, padded};
 use super::stem::Stem;
+use crate::board::Size;
 
 /// How the 3×3 convolutions are packed.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -98,19 +99,19 @@ impl Plan {
     }
 
     /// More boards share each fetch of the weights, but push each other's activations out of the cache.
-    pub fn boards_at_once(&self, side: usize) -> usize {
+    pub fn boards_at_once(&self, size: Size) -> usize {
         let tiles = if self.stem_norm.width() > 128 { 64 } else { 36 };
-        (tiles / self.layout.tile.per_board(side)).max(1)
+        (tiles / self.layout.tile.per_board(size)).max(1)
     }
 
     /// The multiply-adds in the matrix products of one evaluation, without the heads.
-    pub fn multiply_adds(&self, side: usize) -> usize {
+    pub fn multiply_adds(&self, size: Size) -> usize {
         let cost = |step: &Step| {
             let (Step::Conv { layer, .. } | Step::Pooled(PooledStep { layer, .. })) = step;
             match layer {
-                Layer::Winograd(weights) => weights.multiply_adds_per_tile() * self.layout.tile.per_board(side),
+                Layer::Winograd(weights) => weights.multiply_adds_per_tile() * self.layout.tile.per_board(size),
                 Layer::Direct { height, width, inputs, weights } => {
-                    height * width * inputs * weights.outputs() * side * side
+                    height * width * inputs * weights.outputs() * size.area()
                 }
             }
         };

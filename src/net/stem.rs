@@ -44,15 +44,15 @@ impl Stem {
         offset: &mut [f32],
     ) {
         let StemScratch { combinations, first_rows, picks, table } = scratch;
-        let (side, taps) = (features.size.side(), self.height * self.width);
-        let stride = side + self.width - 1;
+        let (size, taps) = (features.size, self.height * self.width);
+        let stride = size.width() + self.width - 1;
         // Combination 0, with no plane set, is the margin.
         combinations.clear();
         combinations.push(0);
         first_rows.clear();
-        first_rows.resize(stride * (side + self.height - 1), 0);
+        first_rows.resize(stride * (size.height() + self.height - 1), 0);
         let mut recent = [(0, 0); 64];
-        for (y, row) in features.planes().chunks_exact(side).enumerate() {
+        for (y, row) in features.planes().chunks_exact(size.width()).enumerate() {
             for (cell, &bits) in first_rows[(y + self.height / 2) * stride + self.width / 2..].iter_mut().zip(row) {
                 let remembered = &mut recent[(bits.wrapping_mul(0x9E37_79B1) >> 26) as usize];
                 if remembered.0 != bits {
@@ -75,10 +75,10 @@ impl Stem {
             kernel.run(SumRows { table: &self.weights, width, picks, terms: picks.len(), output });
         }
 
-        picks.resize(side * side * taps, 0);
+        picks.resize(size.area() * taps, 0);
         for tap in 0..taps {
             let cells = first_rows[tap / self.width * stride + tap % self.width..].chunks(stride);
-            for (picks, cells) in picks.chunks_exact_mut(side * taps).zip(cells) {
+            for (picks, cells) in picks.chunks_exact_mut(size.width() * taps).zip(cells) {
                 picks.chunks_exact_mut(taps).zip(cells).for_each(|(picks, first)| picks[tap] = first + tap as u32);
             }
         }

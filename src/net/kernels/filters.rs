@@ -2,6 +2,7 @@
 
 use super::integers::Scales;
 use super::{Buffer, GROUP};
+use crate::board::Size;
 
 /// What the products of 3×3 convolutions are computed in.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -19,13 +20,13 @@ pub(in crate::net) enum Tile {
 
 impl Tile {
     /// The tile that needs the fewest multiplications on a board.
-    pub fn best_for(side: usize) -> Self {
-        let cost = |tile: Self| side.div_ceil(tile as usize) * tile.span();
+    pub fn best_for(size: Size) -> Self {
+        let cost = |tile: Self| tile.per_board(size) * tile.span().pow(2);
         if cost(Self::Five) < cost(Self::Four) { Self::Five } else { Self::Four }
     }
 
-    pub fn per_board(self, side: usize) -> usize {
-        side.div_ceil(self as usize).pow(2)
+    pub fn per_board(self, size: Size) -> usize {
+        size.width().div_ceil(self as usize) * size.height().div_ceil(self as usize)
     }
 
     pub(super) fn span(self) -> usize {

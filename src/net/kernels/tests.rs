@@ -6,6 +6,7 @@ use rand_chacha::ChaCha8Rng;
 use super::lanes::Emulated;
 use super::winograd::Typed;
 use super::*;
+use crate::board::Size;
 
 const ROUNDING: f64 = 2e-4;
 
@@ -79,7 +80,7 @@ fn matrix_products_of_every_shape() {
 
 /// A 3×3 convolution of boards whose rows are one group wide.
 struct Convolution {
-    side: usize,
+    size: Size,
     inputs: usize,
     outputs: usize,
     input: Vec<f32>,
@@ -87,9 +88,10 @@ struct Convolution {
 }
 
 impl Convolution {
-    fn random(side: usize, outputs: usize) -> Self {
-        let (inputs, input) = (13, random(2 * side * side * GROUP, 1.0));
-        Self { side, inputs, outputs, input, filters: random(9 * inputs * outputs, 0.2) }
+    fn random(size: &str, outputs: usize) -> Self {
+        let size: Size = size.parse().unwrap();
+        let (inputs, input) = (13, random(2 * size.area() * GROUP, 1.0));
+        Self { size, inputs, outputs, input, filters: random(9 * inputs * outputs, 0.2) }
     }
 
     fn len(&self) -> usize {
@@ -97,14 +99,15 @@ impl Convolution {
     }
 
     fn exact(&self) -> impl Iterator<Item = f64> {
-        let Self { side, inputs, outputs, .. } = *self;
+        let Self { size, inputs, outputs, .. } = *self;
+        let (width, height) = (size.width(), size.height());
         let tap = move |row: usize, output: usize, tap: usize| {
-            let (y, x) = ((row / side % side + tap / 3).wrapping_sub(1), (row % side + tap % 3).wrapping_sub(1));
+            let (y, x) = ((row / width % height + tap / 3).wrapping_sub(1), (row % width + tap % 3).wrapping_sub(1));
             let term = |k: usize| {
-                self.input[(row - row % (side * side) + y * side + x) * GROUP + k]
+                self.input[(row - row % size.area() + y * width + x) * GROUP + k]
                     * self.filters[(tap * inputs + k) * outputs + output]
             };
-            if y < side && x < side { (0..inputs).map(|k| f64::from(term(k))).sum() } else { 0.0 }
+            if y < height && x < width { (0..inputs).map(|k| f64::from(term(k))).sum() } else { 0.0 }
         };
         (0..self.len()).map(move |at| (0..9).map(|index| tap(at / outputs, at % outputs, index)).sum())
     }
@@ -113,8 +116,8 @@ impl Convolution {
         let weights = WinogradWeights::new(tile, precision, self.inputs, self.outputs, &self.filters);
         let (mut output, mut scratch) = (vec![0.0; self.len()], Buffer::default());
         let epilogue = Epilogue { residual, norm, output: &mut output };
-        let (input, side, boards) = (&self.input, self.side, self.input.len() / GROUP / self.side.pow(2));
-        let job = Winograd { input, side, boards, weights: &weights, scratch: &mut scratch, epilogue };
+        let (input, size, boards) = (&self.input, self.size, self.input.len() / GROUP / self.size.area());
+        let job = Winograd { input, size, boards, weights: &weights, scratch: &mut scratch, epilogue };
         match precision {
             Precision::Float => runner.run(Typed::<false>(job)),
             Precision::Integer => runner.run(Typed::<true>(job)),
@@ -129,14 +132,14 @@ impl Convolution {
 
 #[test]
 fn winograd_with_both_tiles_both_precisions_and_a_fused_epilogue() {
-    for (side, outputs, tile, activation) in [
-        (2, 32, Tile::Four, Activation::Relu),
-        (7, 32, Tile::Four, Activation::Mish),
-        (9, 32, Tile::Five, Activation::Mish),
-        (11, 48, Tile::Five, Activation::Relu),
-        (9, CACHED_WIDTH + GROUP, Tile::Five, Activation::Relu),
+    for (size, outputs, tile, activation) in [
+        ("2", 32, Tile::Four, Activation::Relu),
+        ("7x13", 32, Tile::Four, Activation::Mish),
+        ("9", 32, Tile::Five, Activation::Mish),
+        ("11x3", 48, Tile::Five, Activation::Relu),
+        ("9", CACHED_WIDTH + GROUP, Tile::Five, Activation::Relu),
     ] {
-        let convolution = Convolution::random(side, outputs);
+        let convolution = Convolution::random(size, outputs);
         let (stream, norm) =
             (random(convolution.len(), 1.0), Norm::new(vec![1.5; outputs], vec![-0.25; outputs], activation));
         let finish = |(sum, &residual): (f64, &f32)| {
@@ -166,15 +169,20 @@ fn integers_do_not_overflow_on_the_worst_inputs() {
         let sign = |line: usize| stripes.get((line + 1).wrapping_sub(tile as usize)).copied().unwrap_or(0);
         let value = |at: usize| if sign(at / GROUP / 11) * sign(at / GROUP % 11) > 0 { 1.0 } else { lowest };
         let input = (0..121 * GROUP).map(value).collect();
-        let convolution =
-            Convolution { side: 11, inputs: GROUP, outputs: GROUP, input, filters: vec![0.01; 9 * GROUP * GROUP] };
+        let convolution = Convolution {
+            size: Size::new(11).unwrap(),
+            inputs: GROUP,
+            outputs: GROUP,
+            input,
+            filters: vec![0.01; 9 * GROUP * GROUP],
+        };
         check_within(0.03, &Vec::from_iter(convolution.exact()), |runner| convolution.in_integers(runner, tile));
     }
 }
 
 #[test]
 fn in_integers_a_board_is_not_affected_by_its_batch() {
-    let (mut convolution, runner) = (Convolution::random(9, 32), Runner::Real(Kernel::default()));
+    let (mut convolution, runner) = (Convolution::random("9", 32), Runner::Real(Kernel::default()));
     let before = convolution.in_integers(runner, Tile::Five);
     for factor in [1000.0, 0.0] {
         convolution.input[..81 * GROUP].iter_mut().for_each(|value| *value *= factor);

@@ -7,11 +7,12 @@ use super::matmul::Product;
 use super::pointwise::Sink;
 use super::transforms::{MAX_SPAN, input_line, output_line};
 use super::{Activation, Buffer, CACHED_WIDTH, Epilogue, GROUP, Job, Kernel, Lanes, Tile, WinogradWeights, padded};
+use crate::board::Size;
 
-/// Convolves `boards` boards of `side × side` rows, each row `padded(inputs)` wide.
+/// Convolves `boards` boards of a row for each point, each row `padded(inputs)` wide.
 pub(in crate::net) struct Winograd<'a> {
     pub input: &'a [f32],
-    pub side: usize,
+    pub size: Size,
     pub boards: usize,
     pub weights: &'a WinogradWeights,
     pub scratch: &'a mut Buffer,
@@ -44,8 +45,8 @@ impl Winograd<'_> {
     #[inline(always)]
     unsafe fn convolve<V: Lanes, const M: usize, const INTEGER: bool>(self) {
         let WinogradWeights { tile, inputs, outputs, ref weights, ref scales } = *self.weights;
-        let (side, width, points) = (self.side, padded(inputs), (M + 2) * (M + 2));
-        let (rows, tiles) = (self.boards * side * side, self.boards * tile.per_board(side));
+        let (size, width, points) = (self.size, padded(inputs), (M + 2) * (M + 2));
+        let (rows, tiles) = (self.boards * size.area(), self.boards * tile.per_board(size));
         assert!(tiles > 0 && rows * width <= self.input.len() && outputs == self.epilogue.norm.width());
         assert_eq!(INTEGER, scales.is_some());
         let sink = self.epilogue.into_sink(rows);
@@ -54,7 +55,7 @@ impl Winograd<'_> {
         let (zeros, rest) = self.scratch.sized(width + (points + 1) * slot + self.boards).split_at_mut(width);
         let (slots, ranges) = rest.split_at_mut((points + 1) * slot);
         zeros.fill(0.0);
-        let tiling = Tiling::<M, INTEGER> { side, tiles, slots: slots.as_mut_ptr(), slot };
+        let tiling = Tiling::<M, INTEGER> { size, tiles, slots: slots.as_mut_ptr(), slot };
         let (depth, input_stride) = if INTEGER { (inputs.div_ceil(2), width / 2) } else { (inputs, width) };
 
         // SAFETY: a slot holds `tiles` rows of either width, and there is one more slot than points. The number of
@@ -83,7 +84,7 @@ impl Winograd<'_> {
 /// The tiles of a batch, and their transforms: a slot for each point, with a row for each tile.
 #[derive(Clone, Copy)]
 struct Tiling<const M: usize, const INTEGER: bool> {
-    side: usize,
+    size: Size,
     tiles: usize,
     slots: *mut f32,
     slot: usize,
@@ -93,30 +94,30 @@ impl<const M: usize, const INTEGER: bool> Tiling<M, INTEGER> {
     /// A tile's board, top and left.
     #[inline(always)]
     fn corner(self, tile: usize) -> (usize, usize, usize) {
-        let across = self.side.div_ceil(M);
-        (tile / (across * across), tile / across % across * M, tile % across * M)
+        let (across, down) = (self.size.width().div_ceil(M), self.size.height().div_ceil(M));
+        (tile / (across * down), tile / across % down * M, tile % across * M)
     }
 
     /// Transforms the input, whose rows are as long as `zeros`, into the slots from the second on.
     /// With `scales` it also notes each board's range.
     #[inline(always)]
     unsafe fn gather<V: Lanes>(self, input: &[f32], zeros: &[f32], scales: Option<&Scales>, ranges: &mut [f32]) {
-        let (side, width, mut factors) = (self.side, zeros.len(), [0.0; MAX_SPAN * MAX_SPAN]);
-        // SAFETY: rows are only addressed for y and x below `side`, and each slot has room for every tile's.
+        let (size, width, mut factors) = (self.size, zeros.len(), [0.0; MAX_SPAN * MAX_SPAN]);
+        // SAFETY: rows are only addressed for points on the board, and each slot has room for every tile's.
         unsafe {
             let blank = [V::splat(0.0); MAX_SPAN];
             let mut columns = [blank; MAX_SPAN];
             for tile in 0..self.tiles {
                 let (board, top, left) = self.corner(tile);
-                let rows = &input[board * side * side * width..][..side * side * width];
+                let rows = &input[board * size.area() * width..][..size.area() * width];
                 if let Some(scales) = scales.filter(|_| INTEGER && (top, left) == (0, 0)) {
                     ranges[board] = range::<V>(rows);
                     factors = scales.inputs.map(|scale| scale / ranges[board]);
                 }
                 let mut patch = [[zeros.as_ptr(); MAX_SPAN]; MAX_SPAN];
-                for y in top.saturating_sub(1)..side.min(top + M + 1) {
-                    for x in left.saturating_sub(1)..side.min(left + M + 1) {
-                        patch[y + 1 - top][x + 1 - left] = rows.as_ptr().add((y * side + x) * width);
+                for y in top.saturating_sub(1)..size.height().min(top + M + 1) {
+                    for x in left.saturating_sub(1)..size.width().min(left + M + 1) {
+                        patch[y + 1 - top][x + 1 - left] = rows.as_ptr().add((y * size.width() + x) * width);
                     }
                 }
                 for channel in (0..width).step_by(V::WIDTH) {
@@ -161,7 +162,7 @@ impl<const M: usize, const INTEGER: bool> Tiling<M, INTEGER> {
     /// Transforms the products, rows of `width` in the slots from the first on, back into board rows for the sink.
     #[inline(always)]
     unsafe fn scatter<V: Lanes>(self, width: usize, ranges: &[f32], sink: Sink, prefetches: bool) {
-        let side = self.side;
+        let (columns_on_board, rows_on_board) = (self.size.width(), self.size.height());
         // SAFETY: each slot has a row for every tile, and only points on the board are put.
         unsafe {
             let mut columns = [[V::splat(0.0); 5]; MAX_SPAN];
@@ -176,13 +177,13 @@ impl<const M: usize, const INTEGER: bool> Tiling<M, INTEGER> {
                         }
                         *column = output_line::<V, M>(line);
                     }
-                    for y in 0..M.min(side - top) {
+                    for y in 0..M.min(rows_on_board - top) {
                         let line = output_line::<V, M>(across(&columns, y));
                         for (x, &value) in line.iter().enumerate().take(M) {
-                            if left + x >= side {
+                            if left + x >= columns_on_board {
                                 break;
                             }
-                            let row_start = ((board * side + top + y) * side + left + x) * width;
+                            let row_start = ((board * rows_on_board + top + y) * columns_on_board + left + x) * width;
                             sink.put(row_start, channel, if INTEGER { value.mul(range) } else { value });
                             if prefetches {
                                 sink.prefetch::<V>(row_start + M * width + channel);

@@ -7,7 +7,7 @@ use go_gtp::cli::{self, Arguments};
 use tracing::Level;
 
 fn main() -> ExitCode {
-    let arguments = Arguments::parse();
+    let arguments = Arguments::try_parse().unwrap_or_else(|error| exit_with_usage(&error));
     tracing_subscriber::fmt()
         .with_writer(std::io::stderr)
         .with_max_level(if arguments.verbose { Level::DEBUG } else { Level::WARN })
@@ -16,8 +16,18 @@ fn main() -> ExitCode {
     match cli::run(&arguments) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            cli::note(format!("go-gtp: {error:#}"));
+            cli::note(cli::printable(&format!("go-gtp: {error:#}")));
             ExitCode::FAILURE
         }
     }
+}
+
+/// A usage error quotes the argument, which may be a file's name with escape codes in it.
+fn exit_with_usage(error: &clap::Error) -> ! {
+    let is_plain = std::env::args_os().all(|argument| !argument.to_string_lossy().contains(char::is_control));
+    if is_plain || !error.use_stderr() {
+        error.exit();
+    }
+    error.to_string().lines().map(cli::printable).for_each(cli::note);
+    std::process::exit(error.exit_code())
 }

@@ -57,6 +57,7 @@ pub mod board;
 pub mod bot;
 #[doc(hidden)]
 pub mod cli;
+mod files;
 pub mod game;
 pub mod gtp;
 pub mod net;

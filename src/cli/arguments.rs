@@ -115,6 +115,11 @@ impl EngineFlags {
         })
     }
 
+    /// The files that a subcommand reads, if it is given this record.
+    pub fn inputs_with<'a>(&'a self, record: &'a Path) -> Vec<&'a Path> {
+        std::iter::once(record).chain(self.model.as_deref()).collect()
+    }
+
     pub fn settings(&self) -> Settings {
         let mut settings = Settings::new(self.size.unwrap_or_default());
         settings.komi = self.komi.unwrap_or(settings.komi);

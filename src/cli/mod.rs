@@ -22,6 +22,7 @@ use crate::bot::{Bot, Options};
 use crate::gtp::Engine;
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
+    crate::files::defer_signals_while_writing();
     let flags = &arguments.engine;
     let outcome = match &arguments.command {
         None => serve(flags),
@@ -64,9 +65,10 @@ pub fn note(text: impl std::fmt::Display) {
     _ = writeln!(io::stderr(), "{text}");
 }
 
-/// Text from a file, made safe for a terminal.
-fn printable(text: &str) -> String {
-    text.replace(char::is_control, " ")
+/// Text from a file, or a file's name, made safe for a terminal.
+pub fn printable(text: &str) -> String {
+    let reorders_text = |symbol| matches!(symbol, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    text.replace(|symbol: char| symbol.is_control() || reorders_text(symbol), " ")
 }
 
 /// A bar on standard error, drawn only if that is a terminal.

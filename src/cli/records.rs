@@ -4,10 +4,12 @@ use std::fs::File;
 use std::io;
 use std::path::Path;
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, bail, ensure};
+use same_file::Handle;
 
 use crate::board::Color;
-use crate::sgf::{Record, SgfError, write_whole};
+use crate::files::{Destination, is_record_name, write_whole};
+use crate::sgf::{Record, SgfError};
 
 /// `-` is standard input.
 pub fn read(path: &Path) -> Result<Record, SgfError> {
@@ -20,18 +22,29 @@ pub fn player(record: &Record, color: Color) -> String {
     record.info(&format!("{}R", color.letter())).map_or(name.clone(), |rank| format!("{name} ({rank})"))
 }
 
-/// Refuses, before any work is done, an output that is the input or that cannot be made.
-pub fn check_output(output: &Path, input: &Path) -> anyhow::Result<()> {
-    let handle = |path: &Path| path.is_file().then(|| same_file::Handle::from_path(path).ok()).flatten();
-    let source = if input == Path::new("-") { same_file::Handle::stdin().ok() } else { handle(input) };
-    ensure!(
-        source.is_none() || source != handle(output),
-        "{} is the input, which is never overwritten",
-        output.display()
-    );
-    ensure!(!output.is_dir(), "{} is a folder", output.display());
-    let folder = output.parent().filter(|folder| !folder.as_os_str().is_empty());
-    ensure!(folder.is_none_or(Path::is_dir), "cannot write {}: its folder does not exist", output.display());
+/// Refuses, before any work is done, outputs that cannot be made or that would replace an input or each other.
+pub fn check_outputs(outputs: &[&Path], inputs: &[&Path]) -> anyhow::Result<()> {
+    let handle = |path: &Path| path.is_file().then(|| Handle::from_path(path).ok()).flatten();
+    let source = |&input: &&Path| if input == Path::new("-") { Handle::stdin().ok() } else { handle(input) };
+    let sources: Vec<Handle> = inputs.iter().filter_map(source).collect();
+    let mut taken: Vec<(&Path, Destination)> = Vec::new();
+    for &output in outputs {
+        let name = output.display();
+        let is_input = handle(output).is_some_and(|output| sources.contains(&output));
+        ensure!(!is_input, "{name} is the input, which is never overwritten");
+        let destination = Destination::of(output).with_context(|| format!("cannot write {name}"))?;
+        if let Some((other, _)) = taken.iter().find(|(_, other)| other.is_same_file(&destination)) {
+            bail!("{} and {name} name the same file", other.display());
+        }
+        taken.push((output, destination));
+    }
+    Ok(())
+}
+
+/// In `score --svg *.sgf` the shell makes the first record the output.
+pub fn check_not_a_record(picture: &Path) -> anyhow::Result<()> {
+    let is_record = picture.is_file() && is_record_name(picture.as_os_str().as_encoded_bytes());
+    ensure!(!is_record, "{} is a game record, which is never overwritten by a picture or a page", picture.display());
     Ok(())
 }
 

@@ -56,7 +56,8 @@ struct Counted {
 pub fn run(args: &Args, flags: &EngineFlags) -> anyhow::Result<()> {
     if let Some(picture) = &args.svg {
         ensure!(args.files.len() == 1, "--svg draws one game, and {} files were given", args.files.len());
-        records::check_output(picture, &args.files[0])?;
+        records::check_outputs(&[picture], &flags.inputs_with(&args.files[0]))?;
+        records::check_not_a_record(picture)?;
     }
     let (options, painter, mut failures) = (flags.options()?, Painter::for_stdout(), 0);
     let progress = if args.files.len() > 1 { progress_bar(args.files.len()) } else { indicatif::ProgressBar::hidden() };

@@ -46,14 +46,16 @@ pub(super) trait Link {
 pub(super) struct Call<'a> {
     pub id: &'a str,
     words: std::slice::Iter<'a, &'a str>,
+    /// For a file's name: all that follows the command's name, undecoded and with its comment.
+    pub raw_arguments: &'a [u8],
     pub link: &'a mut dyn Link,
     /// Whether the response has been opened as a stream, and only needs closing.
     pub is_streaming: bool,
 }
 
 impl<'a> Call<'a> {
-    pub fn new(id: &'a str, words: &'a [&'a str], link: &'a mut dyn Link) -> Self {
-        Self { id, words: words.iter(), link, is_streaming: false }
+    pub fn new(id: &'a str, words: &'a [&'a str], raw_arguments: &'a [u8], link: &'a mut dyn Link) -> Self {
+        Self { id, words: words.iter(), raw_arguments, link, is_streaming: false }
     }
 
     pub fn is_done(&self) -> bool {

@@ -94,7 +94,7 @@ impl Engine {
     pub(super) fn respond(&mut self, line: &Line, link: &mut dyn Link) {
         let Some((id, words)) = line.split() else { return };
         let (name, arguments) = words.split_first().unwrap_or((&"", &[]));
-        let mut call = Call::new(id, arguments, link);
+        let mut call = Call::new(id, arguments, line.raw_arguments(), link);
         let reply = match commands::find(name) {
             _ if line.is_too_long => Err(Failure::because(format!("line longer than {} MB", MAX_LINE >> 20))),
             Some(command) => command(self, &mut call),

@@ -17,6 +17,7 @@
 mod call;
 mod commands;
 mod engine;
+mod file_name;
 mod info;
 mod serve;
 mod wire;

@@ -26,7 +26,6 @@ pub use tree::{Node, NodeId, Record};
 
 pub(crate) use ending::Recorded;
 pub(crate) use point::write_move;
-pub(crate) use write::write_whole;
 
 use crate::game::GameError;
 

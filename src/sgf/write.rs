@@ -1,9 +1,7 @@
-//! A record as text, and text as a file.
+//! A record as text.
 
 use std::collections::HashMap;
 use std::fmt::{self, Write as _};
-use std::io::{self, Write as _};
-use std::path::Path;
 
 use super::{Node, NodeId, Record};
 
@@ -54,20 +52,4 @@ fn write_node(f: &mut fmt::Formatter<'_>, node: &Node, is_root: bool) -> fmt::Re
         property.iter().try_for_each(|(_, value)| write!(f, "[{value}]"))?;
     }
     Ok(())
-}
-
-/// Writes a file whole or not at all. A device or a pipe is written to, not replaced.
-pub(crate) fn write_whole(path: &Path, text: &str) -> io::Result<()> {
-    let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-    let existing = path.metadata().ok();
-    if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
-        return std::fs::write(path, text);
-    }
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    // Opened by hand so that it gets the permissions of any new file, not the private ones of a temporary file.
-    let mut file = tempfile::Builder::new().make_in(folder, |name| std::fs::File::create_new(name))?;
-    file.write_all(text.as_bytes())?;
-    existing.map_or(Ok(()), |existing| file.as_file().set_permissions(existing.permissions()))?;
-    file.as_file().sync_all()?;
-    file.persist(path).map(drop).map_err(|failure| failure.error)
 }

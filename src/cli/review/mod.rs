@@ -5,7 +5,7 @@ mod assess;
 mod page;
 
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
 
@@ -40,8 +40,10 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, flags: &EngineFlags) -> anyhow::Result<()> {
-    [&args.sgf, &args.html].into_iter().flatten().try_for_each(|output| records::check_output(output, &args.file))?;
-    ensure!(args.sgf.is_none() || args.sgf != args.html, "--sgf and --html name the same file");
+    let outputs: Vec<&Path> = [&args.sgf, &args.html].into_iter().filter_map(Option::as_deref).collect();
+    let check_outputs = || records::check_outputs(&outputs, &flags.inputs_with(&args.file));
+    check_outputs()?;
+    args.html.as_deref().map_or(Ok(()), records::check_not_a_record)?;
     let name = || args.file.display().to_string();
     let record = records::read(&args.file).with_context(name)?;
     let (game, move_nodes) = record.replay(flags.settings(), None).with_context(name)?;
@@ -56,6 +58,8 @@ pub fn run(args: &Args, flags: &EngineFlags) -> anyhow::Result<()> {
     }
     let summary = summary(&record, &review);
     if let Some(path) = &args.sgf {
+        // Where a file system ignores case, two names only prove to be one file once it exists.
+        check_outputs()?;
         records::write(path, &annotate::annotate(record, &move_nodes, &review).to_string())?;
     }
     Ok(io::stdout().write_all(summary.as_bytes())?)

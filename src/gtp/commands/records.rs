@@ -5,18 +5,18 @@ use std::num::NonZeroUsize;
 use std::path::Path;
 
 use super::done;
+use crate::files::{Destination, is_record_name, write_whole};
 use crate::game::Phase;
 use crate::gtp::Engine;
-use crate::gtp::call::{Call, Failure, Reply};
-use crate::sgf::{Record, SgfError, write_whole};
+use crate::gtp::call::{Call, Failure, Reply, SYNTAX};
+use crate::gtp::file_name::{to_path, uncommented};
+use crate::sgf::{Record, SgfError};
 
 const CANNOT_LOAD: &str = "cannot load file";
 
 pub fn loadsgf(engine: &mut Engine, call: &mut Call<'_>) -> Reply {
-    let path = Path::new(call.word()?);
-    let stop = if call.is_done() { None } else { Some(call.last::<NonZeroUsize>()?.get()) };
-    // Opening a pipe or a terminal could wait for ever.
-    let file = path.is_file().then(|| File::open(path).ok()).flatten().ok_or(Failure::fixed(CANNOT_LOAD))?;
+    let (path, stop) = file_and_move(call.raw_arguments)?;
+    let file = File::open(path).map_err(|_| Failure::fixed(CANNOT_LOAD))?;
     // Clients match the first line, and show the rest.
     let refusal = |cause: SgfError| Failure::because(format!("{CANNOT_LOAD}\n{cause}"));
     let (game, _) =
@@ -26,15 +26,40 @@ pub fn loadsgf(engine: &mut Engine, call: &mut Call<'_>) -> Reply {
     done()
 }
 
-pub fn printsgf(engine: &mut Engine, call: &mut Call<'_>) -> Reply {
-    let text = Record::from_game(&engine.game).to_string();
-    match call.optional::<String>().filter(|path| path != "-") {
-        None => call.end().map(|()| text),
-        Some(path) => {
-            call.end()?;
-            write_whole(Path::new(&path), &text)
-                .map_err(|cause| Failure::because(format!("cannot write file: {}", cause.kind())))?;
-            done()
+/// A name may hold spaces and `#`, so the arguments are read in the way that names an existing file.
+fn file_and_move(arguments: &[u8]) -> Result<(&Path, Option<usize>), Failure> {
+    let whole = uncommented(arguments);
+    if whole.is_empty() {
+        return Err(SYNTAX);
+    }
+    let before_hash = whole.split(|&byte| byte == b'#').next().unwrap_or(whole);
+    let is_complete = |text: &&[u8]| text.split(|&byte| byte == b' ').any(is_record_name);
+    for text in std::iter::once(whole).chain(Some(before_hash).filter(is_complete)) {
+        let (name, last_word) = text.split_at(text.iter().rposition(|&byte| byte == b' ').unwrap_or(0));
+        let stop = String::from_utf8_lossy(last_word).trim().parse::<NonZeroUsize>().ok();
+        // Only ordinary files: opening a pipe or a terminal could wait for ever.
+        let (short, long) = (to_path(name)?, to_path(text)?);
+        match stop {
+            Some(stop) if short.is_file() => return Ok((short, Some(stop.get()))),
+            _ if long.is_file() => return Ok((long, None)),
+            None if short.is_file() && !last_word.contains(&b'#') => return Err(SYNTAX),
+            _ => {}
         }
     }
+    Err(Failure::fixed(CANNOT_LOAD))
+}
+
+pub fn printsgf(engine: &mut Engine, call: &mut Call<'_>) -> Reply {
+    let (text, name) = (Record::from_game(&engine.game).to_string(), uncommented(call.raw_arguments));
+    if matches!(name, b"" | b"-") {
+        return Ok(text);
+    }
+    let path = to_path(name)?;
+    let refusal = |cause| Failure::because(format!("cannot write file: {cause}"));
+    // Standard output carries the protocol, so there the record must be a response.
+    if Destination::of(path).map_err(refusal)? == Destination::Stdout {
+        return Ok(text);
+    }
+    write_whole(path, text).map_err(refusal)?;
+    done()
 }

@@ -32,7 +32,7 @@ pub struct Arguments {
 pub(super) enum Command {
     /// Play a game against the bot in this terminal
     Play(play::Args),
-    /// Count finished games from SGF files
+    /// Count finished games from their records
     Score(score::Args),
     /// Find the costliest moves of a game
     Review(review::Args),

@@ -79,10 +79,10 @@ fn progress_bar(steps: usize) -> indicatif::ProgressBar {
 }
 
 /// Applies `work` to every item on the bot's threads, each with a bot of its own, and keeps the order.
-fn with_bots<T: Sync, R: Send>(
+fn with_bots<'a, T: Sync, R: Send>(
     options: &Options,
-    items: &[T],
-    work: impl Fn(&mut Bot, &T) -> R + Sync,
+    items: &'a [T],
+    work: impl Fn(&mut Bot, &'a T) -> R + Sync,
 ) -> anyhow::Result<Vec<R>> {
     let workers = options.threads.min(items.len()).max(1);
     let new_bot = || Bot::new(Options { threads: options.threads / workers, ..options.clone() });

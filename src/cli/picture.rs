@@ -40,7 +40,7 @@ impl Painter {
     }
 
     fn draw(self, board: &Board, last: Option<Vertex>, marks: Marks, territory: ByColor<PointSet>) -> String {
-        let last_column = board.size().side() - 1;
+        let last_column = board.size().width() - 1;
         board.size().draw(|vertex| {
             let owner = Color::BOTH.into_iter().find(|&color| territory[color].contains(vertex));
             let (color, plain, fancy) = match (board.get(vertex), owner) {
@@ -88,6 +88,12 @@ pub fn workings(result: &GameResult) -> String {
                     format!("{} territory - {} lost as prisoners", territory[color], result.prisoners[color.opponent()])
                 }
             };
+            if result.tax[color] > 0 {
+                sum += &format!(" - {} tax", result.tax[color]);
+            }
+            if result.button == Some(color) {
+                sum += " + 0.5 for the button";
+            }
             if color == Color::White {
                 sum += &format!(" {} {} komi", if result.komi.halves() < 0 { '-' } else { '+' }, result.komi.abs());
                 if result.compensation.halves() != 0 {

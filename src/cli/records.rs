@@ -1,5 +1,6 @@
 //! The files that the subcommands read and write.
 
+use std::fmt::Display;
 use std::fs::File;
 use std::io;
 use std::path::Path;
@@ -7,13 +8,44 @@ use std::path::Path;
 use anyhow::{Context, bail, ensure};
 use same_file::Handle;
 
+use super::{EngineFlags, note, printable};
 use crate::board::Color;
 use crate::files::{Destination, is_record_name, write_whole};
-use crate::sgf::{Record, SgfError};
+use crate::game::Game;
+use crate::sgf::{Record, Replay, SgfError, Warning};
 
 /// `-` is standard input.
 pub fn read(path: &Path) -> Result<Record, SgfError> {
     if path == Path::new("-") { Record::from_reader(io::stdin()) } else { Record::from_reader(File::open(path)?) }
+}
+
+/// The first game, and the doubts about it.
+pub fn replay(record: &Record, flags: &EngineFlags) -> Result<(Replay, Vec<Warning>), SgfError> {
+    let mut replay = record.replay(flags.settings(), None)?;
+    let warnings = settle_doubts(record, &mut replay.game, flags);
+    Ok((replay, warnings))
+}
+
+/// `--komi` outranks a komi that was only guessed. Returns the doubts that remain.
+pub fn settle_doubts(record: &Record, game: &mut Game, flags: &EngineFlags) -> Vec<Warning> {
+    let mut warnings = record.warnings();
+    if let (Some(komi), Some(guess)) = (flags.komi, warnings.iter().position(|doubt| *doubt == Warning::UsualKomi)) {
+        game.set_komi(komi);
+        warnings.remove(guess);
+    }
+    warnings
+}
+
+pub fn warn(source: impl Display, warning: impl Display) {
+    note(printable(&format!("go-gtp: {source}: warning: {warning}")));
+}
+
+/// For the subcommands that use only the first game of a file.
+pub fn warn_of_first_game(path: &Path, record: &Record, warnings: &[Warning]) {
+    if record.games().len() > 1 {
+        warn(path.display(), format!("the file holds {} games, and only the first is used", record.games().len()));
+    }
+    warnings.iter().for_each(|warning| warn(path.display(), warning));
 }
 
 /// A player's name and rank, or just the colour.

@@ -6,16 +6,19 @@ use crate::game::{Game, Marks};
 const STEP: usize = 30;
 const MARGIN: usize = 42;
 const LINE_HEIGHT: usize = 20;
+const LETTER_WIDTH: usize = 8;
 const MIN_WIDTH: usize = 440;
 const FILL: ByColor<&str> = ByColor { black: "#1b1b1b", white: "#fafafa" };
 
+/// The first line of the caption, the players, does not widen the picture.
 pub fn draw(game: &Game, marks: Marks, caption: &str) -> String {
     let (board, size) = (game.board(), game.settings().size);
-    let (last, captions) = (size.side() - 1, caption.lines().count());
-    let board_height = 2 * MARGIN + last * STEP;
-    let (width, height) = (board_height.max(MIN_WIDTH), board_height + captions * LINE_HEIGHT + 10);
-    let left = (width - last * STEP) / 2;
-    let at = |vertex: Vertex| (left + vertex.column() * STEP, MARGIN + (last - vertex.row()) * STEP);
+    let (across, down) = ((size.width() - 1) * STEP, (size.height() - 1) * STEP);
+    let longest_caption = caption.lines().skip(1).map(str::len).max().unwrap_or(0);
+    let width = (2 * MARGIN + across).max(MIN_WIDTH).max(longest_caption * LETTER_WIDTH);
+    let board_height = 2 * MARGIN + down;
+    let (height, left) = (board_height + caption.lines().count() * LINE_HEIGHT + 10, (width - across) / 2);
+    let at = |vertex: Vertex| (left + vertex.column() * STEP, MARGIN + down - vertex.row() * STEP);
     let text = |x: usize, y: usize, size: usize, text: &str| {
         // XML has no way to write most control characters, nor the two noncharacters.
         let text = text.replace(|symbol: char| symbol.is_control() || matches!(symbol, '\u{fffe}' | '\u{ffff}'), " ");
@@ -30,11 +33,15 @@ pub fn draw(game: &Game, marks: Marks, caption: &str) -> String {
             r##"<rect width="{width}" height="{height}" fill="#fff"/><rect width="{width}" height="{board_height}" fill="#dcb468"/>"##
         ),
     ];
-    for line in 0..size.side() {
-        let ((x, y), span) = (at(Vertex::at(line, line)), last * STEP);
-        parts.push(format!(r##"<path d="M{left} {y}h{span}M{x} {MARGIN}v{span}" stroke="#5a4520"/>"##));
-        parts.push(text(x, MARGIN - 22, 12, &Vertex::at(line, 0).column_letter().to_string()));
-        parts.push(text(left - 27, y + 4, 12, &(line + 1).to_string()));
+    for top in (0..size.width()).map(|column| Vertex::at(column, size.height() - 1)) {
+        let (x, y) = at(top);
+        parts.push(format!(r##"<path d="M{x} {y}v{down}" stroke="#5a4520"/>"##));
+        parts.push(text(x, y - 22, 12, &top.column_letter().to_string()));
+    }
+    for row in 0..size.height() {
+        let (x, y) = at(Vertex::at(0, row));
+        parts.push(format!(r##"<path d="M{x} {y}h{across}" stroke="#5a4520"/>"##));
+        parts.push(text(x - 27, y + 4, 12, &(row + 1).to_string()));
     }
     let territory = game.counted_points(marks);
     for vertex in size.vertices() {

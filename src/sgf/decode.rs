@@ -1,62 +1,45 @@
 //! Finds a file's encoding. It matters to the syntax: in Shift_JIS, GBK and Big5 a second byte can be `\` or `]`.
 
-use encoding_rs::{BIG5, Encoding, GBK, SHIFT_JIS, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use std::borrow::Cow;
 
-use super::parse::parse;
-use super::{Record, SgfError};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
 /// The detector is slow, and sure of itself long before this many bytes.
 const DETECTION_BYTES: usize = 1 << 18;
 
-/// Parses the file in the likeliest encoding; if its brackets do not add up there, in the one where they do best.
-pub(super) fn read(bytes: &[u8]) -> Result<Record, SgfError> {
-    let parse_as = |encoding: &'static Encoding| parse(&encoding.decode_with_bom_removal(bytes).0);
-    if let Some(encoding) = certain(bytes) {
-        return parse_as(encoding).map(|parsed| parsed.record);
-    }
-    let likeliest = likeliest(bytes);
-    let mut best = parse_as(likeliest);
-    for encoding in [GBK, SHIFT_JIS, BIG5, WINDOWS_1252].into_iter().filter(|&encoding| encoding != likeliest) {
-        let faults = best.as_ref().map_or(usize::MAX, |parsed| parsed.faults);
-        if faults == 0 || matches!(best, Err(SgfError::TooManyNodes)) {
-            break;
-        }
-        if let Some(better) = parse_as(encoding).ok().filter(|parsed| parsed.faults < faults) {
-            best = Ok(better);
-        }
-    }
-    best.map(|parsed| parsed.record)
+/// A byte order mark overrides the encoding chosen here.
+pub(super) fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    let declared = declared(bytes);
+    let encoding = match bytes {
+        [0, 1..=255, 0, 1..=255, ..] => UTF_16BE,
+        [1..=255, 0, 1..=255, 0, ..] => UTF_16LE,
+        // Files are converted to UTF-8 with their old label left in.
+        _ if fits(bytes, UTF_8, if declared == Some(UTF_8) { 1 } else { 3 }) => UTF_8,
+        _ => declared.filter(|&declared| fits(bytes, declared, 3)).unwrap_or_else(|| detected(bytes)),
+    };
+    encoding.decode(bytes).0
 }
 
-fn certain(bytes: &[u8]) -> Option<&'static Encoding> {
-    match bytes {
-        _ if Encoding::for_bom(bytes).is_some() => Encoding::for_bom(bytes).map(|(encoding, _)| encoding),
-        [0, 1..=255, 0, 1..=255, ..] => Some(UTF_16BE),
-        [1..=255, 0, 1..=255, 0, ..] => Some(UTF_16LE),
-        _ => str::from_utf8(bytes).is_ok().then_some(UTF_8),
-    }
-}
-
-fn likeliest(bytes: &[u8]) -> &'static Encoding {
-    let (mut good, mut bad) = (0, 0);
-    for chunk in bytes.utf8_chunks() {
-        good += chunk.valid().chars().filter(|character| !character.is_ascii()).count();
-        bad += usize::from(!chunk.invalid().is_empty());
-    }
-    let fits = |encoding: &&'static Encoding| !encoding.decode_without_bom_handling(bytes).1;
-    match declared(bytes) {
-        // Servers cut names to a number of bytes, in the middle of a character.
-        declared if good >= if declared == Some(UTF_8) { bad } else { 3 * bad } => UTF_8,
-        declared => declared.filter(fits).unwrap_or_else(|| {
-            let mut detector = chardetng::EncodingDetector::new();
-            detector.feed(&bytes[..bytes.len().min(DETECTION_BYTES)], bytes.len() <= DETECTION_BYTES);
-            detector.guess(None, false)
-        }),
-    }
-}
-
+/// SGF's `CA`, or UGF's `Lang`.
 fn declared(bytes: &[u8]) -> Option<&'static Encoding> {
-    let start = bytes.windows(4).position(|window| window.ends_with(b"CA[") && !window[0].is_ascii_uppercase())? + 4;
-    let label = bytes[start..].split(|&byte| byte == b']').next()?;
+    let after = |key: &[u8]| {
+        let is_key = |window: &[u8]| window.ends_with(key) && !window[0].is_ascii_uppercase();
+        bytes.windows(key.len() + 1).position(is_key).map(|start| &bytes[start + key.len() + 1..])
+    };
+    let label = after(b"CA[").or_else(|| after(b"Lang="))?.split(|byte| b"]\r\n".contains(byte)).next()?;
     Encoding::for_label(label).filter(|encoding| encoding.is_ascii_compatible())
+}
+
+/// Whether each broken character is outweighed by so many good ones. Servers cut names in the middle of a character.
+fn fits(bytes: &[u8], encoding: &'static Encoding, good_per_bad: usize) -> bool {
+    let (text, has_errors) = encoding.decode_without_bom_handling(bytes);
+    let count = |wanted: fn(char) -> bool| text.chars().filter(|&symbol| wanted(symbol)).count();
+    !has_errors || count(|symbol| !symbol.is_ascii()) >= (good_per_bad + 1) * count(|symbol| symbol == '\u{fffd}')
+}
+
+fn detected(bytes: &[u8]) -> &'static Encoding {
+    let text = &bytes[bytes.iter().position(|byte| !byte.is_ascii()).unwrap_or(0).saturating_sub(2)..];
+    let mut detector = chardetng::EncodingDetector::new();
+    detector.feed(&text[..text.len().min(DETECTION_BYTES)], text.len() <= DETECTION_BYTES);
+    detector.guess(None, false)
 }

@@ -1,4 +1,4 @@
-//! The end of a game in SGF: `RE`, `TB` and `TW`, and three private properties for what those cannot say.
+//! The end of a game in SGF: `RE`, `TB` and `TW`, and two private properties for what those cannot say.
 
 use super::point::{read_points, write_points};
 use super::{Node, NodeId, Record};
@@ -6,8 +6,6 @@ use crate::board::{ByColor, Color, PointSet};
 use crate::game::{Game, Marks, Phase};
 use crate::score::{FinalPosition, Points};
 
-/// On the pass after which the marks were disputed.
-pub(super) const DISPUTE: &str = "DISPUTED";
 const DEAD: &str = "DEAD";
 const SEKI: &str = "SEKI";
 const TERRITORY: ByColor<&str> = ByColor { black: "TB", white: "TW" };
@@ -21,6 +19,11 @@ pub(crate) enum Recorded {
         winner: Color,
     },
     Time {
+        winner: Color,
+    },
+    Forfeit,
+    /// With no margin that can be read.
+    Win {
         winner: Color,
     },
     Void,
@@ -37,15 +40,22 @@ impl Record {
             };
         };
         let winner = winner.trim().parse().ok()?;
-        match how.trim() {
-            "r" | "resign" | "resignation" => Some(Recorded::Resignation { winner }),
-            "t" | "time" => Some(Recorded::Time { winner }),
-            margin => margin
-                .parse()
-                .ok()
-                .map(|margin: Points| Recorded::Score(if winner == Color::Black { margin } else { -margin })),
-        }
+        Some(match how.trim().trim_end_matches('.') {
+            "r" | "res" | "resign" | "resignation" => Recorded::Resignation { winner },
+            "t" | "time" | "timeout" => Recorded::Time { winner },
+            "f" | "forfeit" => Recorded::Forfeit,
+            margin => match read_margin(margin) {
+                Some(margin) => Recorded::Score(if winner == Color::Black { margin } else { -margin }),
+                None => Recorded::Win { winner },
+            },
+        })
     }
+}
+
+/// A margin with a quarter is in stones, each worth two points.
+fn read_margin(text: &str) -> Option<Points> {
+    let number: f64 = text.trim_end_matches("points").trim_end_matches(['目', '집', ' ']).parse().ok()?;
+    Points::try_from(number).or_else(|_| Points::try_from(2.0 * number)).ok()
 }
 
 pub(super) fn write(record: &mut Record, last: NodeId, game: &Game) {
@@ -63,19 +73,13 @@ pub(super) fn write(record: &mut Record, last: NodeId, game: &Game) {
     }
 }
 
-pub(super) fn read_dispute(game: &mut Game, node: &Node) {
-    if let (true, Phase::Marking(proposer)) = (node.has(DISPUTE), game.phase()) {
-        _ = game.done(proposer).and_then(|()| game.dispute(proposer.opponent()));
-    }
-}
-
 /// Ends the game as the record does. If the rules refuse that ending, the moves still stand and the game stays open.
 pub(super) fn read(record: &Record, game: &mut Game) {
     _ = match (record.recorded_result(), game.phase()) {
         (Some(Recorded::Resignation { winner }), _) => game.resign(winner.opponent()),
         (Some(Recorded::Time { winner }), _) => game.time_out(winner.opponent()),
         (Some(Recorded::Void), _) => game.abandon(),
-        (Some(Recorded::Score(_)) | None, Phase::Marking(proposer)) => {
+        (Some(Recorded::Score(_) | Recorded::Win { .. }) | None, Phase::Marking(proposer)) => {
             let marks = record.main_line().last().and_then(|last| marks(record.node(last), game));
             marks.map_or(Ok(()), |marks| game.propose(proposer, marks).and_then(|()| game.accept(proposer.opponent())))
         }

@@ -1,29 +1,30 @@
 //! A game as a record.
 
-use super::point::{write_move, write_points};
-use super::{Node, NodeId, Record, ending};
-use crate::game::{Event, Game, Rules};
+use super::header::SUICIDE;
+use super::point::{write_move, write_points, write_size};
+use super::{Record, ending, marking};
+use crate::game::{Event, Game};
 
 impl Record {
     /// A record of the game with its result (`RE`) and agreed marks (`TB`, `TW`), which reads back the same.
     pub fn from_game(game: &Game) -> Self {
-        let (settings, root) = (game.settings(), NodeId(0));
-        let size = settings.size;
-        let mut record = Self { nodes: vec![Node::default()], roots: vec![root] };
-        let rules = match settings.rules {
-            Rules::Japanese => "Japanese",
-            Rules::Chinese => "Chinese",
-            Rules::Aga => "AGA",
-            Rules::NewZealand => "NZ",
-            Rules::TrompTaylor => "Tromp-Taylor",
-        };
+        let (settings, mut record) = (game.settings(), Self::empty());
+        let (root, size, rules) = (record.add_game(), settings.size, settings.rules_name());
         // With a decimal point, no reader takes a large komi for hundredths.
         let komi = format!("{:.1}", f64::from(settings.komi));
         let program = concat!("go-gtp:", env!("CARGO_PKG_VERSION"));
-        for (name, value) in
-            [("FF", "4"), ("GM", "1"), ("AP", program), ("SZ", &size.to_string()), ("KM", &komi), ("RU", rules)]
-        {
+        for (name, value) in [
+            ("FF", "4"),
+            ("GM", "1"),
+            ("AP", program),
+            ("SZ", &write_size(size)),
+            ("KM", &komi),
+            ("RU", sgf_name(&rules)),
+        ] {
             record.node_mut(root).add(name, value);
+        }
+        if settings.tolerates_suicide {
+            record.node_mut(root).add(SUICIDE, "");
         }
         if game.handicap() > 0 {
             record.node_mut(root).add("HA", &game.handicap().to_string());
@@ -45,11 +46,23 @@ impl Record {
                     }
                     node.add("PL", turn.letter());
                 }
-                Event::Dispute { .. } => node.add(ending::DISPUTE, ""),
-                _ => {}
+                _ => marking::write(node, event, size),
             }
         }
         ending::write(&mut record, last, game);
         record
+    }
+}
+
+/// The standard's spelling, where it has one.
+fn sgf_name(rules: &str) -> &str {
+    match rules {
+        "japanese" => "Japanese",
+        "chinese" => "Chinese",
+        "aga" => "AGA",
+        "new-zealand" => "NZ",
+        "tromp-taylor" => "Tromp-Taylor",
+        "ing" => "GOE",
+        other => other,
     }
 }

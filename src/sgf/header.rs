@@ -1,54 +1,54 @@
 //! The terms of a game: size, komi and rules.
 
-use super::{Record, SgfError, excerpt};
+use super::{Record, SgfError, Warning, excerpt};
 use crate::board::Size;
-use crate::game::Settings;
-use crate::score::Points;
+use crate::game::{RuleSet, Settings};
+
+/// In the root of a game that holds a suicide from before its rules were changed.
+pub(super) const SUICIDE: &str = "SUICIDE";
 
 impl Record {
     /// The first value that is not blank, anywhere on the main line: game information need not be in the root.
     pub(crate) fn info(&self, name: &str) -> Option<String> {
-        let mut texts = self.main_line().filter_map(|id| self.node(id).text(name));
-        texts.find(|text| !text.trim().is_empty()).map(|text| text.trim().to_owned())
+        self.main_line().find_map(|id| self.node(id).text(name).and_then(trimmed))
     }
 
-    pub(super) fn settings(&self, defaults: Settings) -> Result<Settings, SgfError> {
+    /// For names that mean something else in other nodes.
+    pub(super) fn root_info(&self, name: &str) -> Option<String> {
+        self.node(self.root()).text(name).and_then(trimmed)
+    }
+
+    pub(super) fn is_written_by(&self, program: &str) -> bool {
+        self.node(self.root()).values("AP").any(|name| name.starts_with(program))
+    }
+
+    /// `terms` with the record's size, komi and rules. Their `ko` and `free_play` stay.
+    pub(super) fn settings(&self, terms: Settings) -> Result<Settings, SgfError> {
         if let Some(kind) = self.info("GM").filter(|kind| kind.parse::<u32>().is_ok_and(|kind| kind > 1)) {
             return Err(SgfError::NotGo(excerpt(&kind)));
         }
-        let rules = self.info("RU").and_then(|rules| rules.parse().ok()).unwrap_or(defaults.rules);
-        let mut settings = defaults.on(self.size()?).lenient();
-        (settings.komi, settings.rules) = (self.komi().unwrap_or(defaults.komi), rules);
+        let mut settings = terms.on(self.size()?);
+        if let Ok(Some(rules)) = self.rule_set() {
+            settings.set_rule_set(rules);
+            settings.ko = terms.ko;
+        }
+        settings.tolerates_suicide = self.node(self.root()).has(SUICIDE);
+        let komi = self.komi();
+        let is_usual = komi.warning == Some(Warning::UsualKomi);
+        let usual = is_usual.then(|| settings.lenient().rule_set().default_komi());
+        settings.komi = komi.points.or(usual).unwrap_or(terms.komi);
         Ok(settings)
     }
 
-    pub(super) fn declared_handicap(&self) -> usize {
-        self.info("HA").and_then(|count| count.parse().ok()).unwrap_or(0)
+    pub(super) fn rule_set(&self) -> Result<Option<RuleSet>, Warning> {
+        self.info("RU").map(|name| name.parse().map_err(|_| Warning::UnknownRules(excerpt(&name)))).transpose()
     }
 
-    fn size(&self) -> Result<Size, SgfError> {
-        let Some(text) = self.info("SZ") else { return Ok(Size::default()) };
-        let (width, height) = text.split_once(':').unwrap_or((&text, &text));
-        if width.trim() != height.trim() {
-            return Err(SgfError::NotSquare(excerpt(&text)));
-        }
-        width.trim().parse().map_err(|_| SgfError::Size(excerpt(&text)))
+    pub(super) fn size(&self) -> Result<Size, SgfError> {
+        self.info("SZ").map_or(Ok(Size::default()), |text| text.parse().map_err(|_| SgfError::Size(excerpt(&text))))
     }
+}
 
-    fn komi(&self) -> Option<Points> {
-        let text = self.info("KM")?.replace(',', ".");
-        let number = text.split(|symbol: char| !symbol.is_ascii_digit() && !"+-.".contains(symbol)).next()?;
-        let mut komi: f64 = number.parse().ok()?;
-        let from_fox = self.node(self.root()).values("AP").any(|program| program.starts_with("foxwq"));
-        if from_fox && komi == 0.0 && self.declared_handicap() == 0 {
-            return None;
-        }
-        // Fox writes hundredths, and other programs keep them when they save the game again.
-        if !number.contains('.') && komi % 25.0 == 0.0 && (from_fox || (275.0..=850.0).contains(&komi.abs())) {
-            komi /= 100.0;
-        }
-        // Chinese komi is given in stones, each worth two points.
-        let in_stones = [2.75, 3.25, 3.75].contains(&komi.abs());
-        Points::try_from(if in_stones { 2.0 * komi } else { (2.0 * komi).round() / 2.0 }).ok()
-    }
+fn trimmed(text: String) -> Option<String> {
+    Some(text.trim().to_owned()).filter(|text| !text.is_empty())
 }

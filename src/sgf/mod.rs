@@ -1,4 +1,5 @@
-//! SGF files: read as servers and editors really save them, and written as FF\[4\] in UTF-8.
+//! SGF files: read as servers and editors really save them, and written as FF\[4\] in UTF-8. GIB, NGF and UGF
+//! files are read into the same tree.
 //!
 //! ```
 //! use go_gtp::game::Settings;
@@ -15,17 +16,27 @@
 mod decode;
 mod ending;
 mod from_game;
+mod handicap;
 mod header;
+mod import;
+mod komi;
+mod marking;
+mod node;
 mod parse;
 mod point;
+mod set_up;
 mod to_game;
 mod tree;
+mod warning;
 mod write;
 
-pub use tree::{Node, NodeId, Record};
+pub use node::Node;
+pub use tree::{NodeId, Record};
+pub use warning::Warning;
 
 pub(crate) use ending::Recorded;
 pub(crate) use point::write_move;
+pub(crate) use to_game::Replay;
 
 use crate::game::GameError;
 
@@ -33,6 +44,10 @@ use crate::game::GameError;
 const MAX_BYTES: usize = 32 << 20;
 /// The most nodes in a file, which also bounds how deep they nest.
 const MAX_NODES: usize = 1_000_000;
+/// The most values in one node.
+const MAX_VALUES: usize = 100_000;
+/// The most changes to the board on a main line that are not moves. Each costs as much as a whole game of moves.
+const MAX_EDITS: usize = 10_000;
 
 /// Why a file cannot be read, or its main line replayed.
 #[derive(Debug, thiserror::Error)]
@@ -47,7 +62,7 @@ pub enum SgfError {
     /// The file has too many nodes, or nests them too deep.
     #[error("the file has more than {MAX_NODES} nodes or levels of nesting")]
     TooManyNodes,
-    /// Nothing in the file looks like SGF.
+    /// Nothing in the file looks like a record.
     #[error("no game in the file")]
     NoGame,
     /// The file is cut off inside a value of the named property.
@@ -56,7 +71,7 @@ pub enum SgfError {
     /// `GM` names another game.
     #[error("GM[{0}] is not a game of Go")]
     NotGo(String),
-    /// `SZ` is a rectangle.
+    /// Never returned, now that rectangles are read.
     #[error("the board is not square: SZ[{0}]")]
     NotSquare(String),
     /// `SZ` is not from 2 to 25.
@@ -80,9 +95,25 @@ pub enum SgfError {
         /// The refusal.
         cause: GameError,
     },
+    /// A node has too many values.
+    #[error("a node has more than {MAX_VALUES} values")]
+    TooManyValues,
+    /// The main line edits the board too often.
+    #[error("the game sets up or marks stones more than {MAX_EDITS} times")]
+    TooManyEdits,
+    /// A line of a GIB, NGF or UGF file cannot be read.
+    #[error("line {number}: \"{text}\" is not {expected}")]
+    Line {
+        /// The number of the line, from 1.
+        number: usize,
+        /// The start of the line.
+        text: String,
+        /// What should be there.
+        expected: &'static str,
+    },
 }
 
 /// A value made short and harmless enough for a one-line message.
 fn excerpt(value: &str) -> String {
-    value.chars().take(20).flat_map(char::escape_debug).collect()
+    value.chars().take(40).flat_map(char::escape_debug).collect()
 }

@@ -1,35 +1,52 @@
 //! The grammar, with the leniency that real files need. There is no Go in it.
 
-use super::{MAX_NODES, Node, NodeId, Record, SgfError, excerpt};
+use super::{MAX_NODES, MAX_VALUES, NodeId, Record, SgfError, Warning, excerpt};
 
 /// How far past a doubtful `]` to look for the real end of a value.
 const LOOK_AHEAD: usize = 4096;
 const MAX_NAME: usize = 64;
 
-pub(super) struct Parsed {
-    pub record: Record,
-    /// The number of brackets without a partner, which a wrong encoding raises.
-    pub faults: usize,
-}
-
 struct Parser<'a> {
     text: &'a str,
     at: usize,
-    parsed: Parsed,
+    record: Record,
 }
 
-pub(super) fn parse(text: &str) -> Result<Parsed, SgfError> {
-    let mut parser =
-        Parser { text, at: 0, parsed: Parsed { record: Record { nodes: Vec::new(), roots: Vec::new() }, faults: 0 } };
-    while let Some(start) = parser.next_game() {
+pub(super) fn parse(text: &str) -> Result<Record, SgfError> {
+    let mut parser = Parser { text, at: 0, record: Record::empty() };
+    let loosely = || text.find("(;").filter(|&at| text[at..].contains('['));
+    let mut next = game_start(text).or_else(loosely);
+    while let Some(start) = next {
+        let whole_games = parser.record.roots.len();
         parser.at = start;
         match parser.game() {
-            // What follows a whole game is skipped if it is not another.
-            Err(SgfError::Truncated(_)) if parser.parsed.record.roots.len() > 1 => break,
+            // The games before the cut can still be used.
+            Err(SgfError::Truncated(name)) if whole_games > 0 => {
+                parser.record.cut_inside = Some(name).filter(|_| parser.record.roots.len() > whole_games);
+                break;
+            }
             outcome => outcome?,
         }
+        next = game_start(&text[parser.at..]).map(|start| parser.at + start);
+        let between = &text[parser.at..next.unwrap_or(text.len())];
+        if between.contains(";B[") || between.contains(";W[") {
+            parser.record.add_flaw(Warning::MovesOutside);
+        }
     }
-    if parser.parsed.record.roots.is_empty() { Err(SgfError::NoGame) } else { Ok(parser.parsed) }
+    if parser.record.roots.is_empty() { Err(SgfError::NoGame) } else { Ok(parser.record) }
+}
+
+/// The first parenthesis that opens a game, as opposed to one in a message around it.
+pub(super) fn game_start(text: &str) -> Option<usize> {
+    let opens_game = |&at: &usize| {
+        let inside = text.as_bytes()[at + 1..].trim_ascii_start();
+        match inside.strip_prefix(b";").map(<[u8]>::trim_ascii_start) {
+            Some([] | [b';' | b'(' | b')', ..]) => true,
+            Some(node) => starts_property(node),
+            None => starts_property(inside) && inside.iter().find(|byte| !byte.is_ascii_alphabetic()) == Some(&b'['),
+        }
+    };
+    text.match_indices('(').map(|(at, _)| at).find(opens_game)
 }
 
 /// Whether the text begins with a property's name and its opening bracket.
@@ -43,28 +60,12 @@ impl Parser<'_> {
         &self.text.as_bytes()[self.at..]
     }
 
-    /// The next parenthesis that opens a game, as opposed to one in a message around it.
-    fn next_game(&self) -> Option<usize> {
-        let opens_game = |&at: &usize| {
-            let inside = self.text.as_bytes()[at + 1..].trim_ascii_start();
-            match inside.strip_prefix(b";").map(<[u8]>::trim_ascii_start) {
-                Some([] | [b';' | b'(' | b')', ..]) => true,
-                Some(node) => starts_property(node),
-                None => {
-                    starts_property(inside) && inside.iter().find(|byte| !byte.is_ascii_alphabetic()) == Some(&b'[')
-                }
-            }
-        };
-        let mut parentheses = self.text[self.at..].match_indices('(').map(|(at, _)| self.at + at);
-        let first_game = self.parsed.record.roots.is_empty();
-        let loosely = || self.text.find("(;").filter(|&at| first_game && self.text[at..].contains('['));
-        parentheses.find(opens_game).or_else(loosely)
-    }
-
     fn game(&mut self) -> Result<(), SgfError> {
-        // The node before each open parenthesis, the latest node, and whether properties still go into that.
-        let (mut forks, mut latest, mut is_open) = (Vec::new(), None, false);
-        let mut name = String::new();
+        // The node before each open parenthesis, and the latest node.
+        let (mut forks, mut latest) = (Vec::new(), None);
+        // The number of values in the latest node, while properties still go into it.
+        let mut values = None;
+        let (mut name, mut is_name_stored) = (String::new(), false);
         while let Some(&byte) = self.rest().first() {
             self.at += 1;
             match byte {
@@ -72,48 +73,50 @@ impl Parser<'_> {
                 b'(' => forks.push(latest),
                 b')' => latest = forks.pop().flatten(),
                 b';' => latest = Some(self.add_node(latest)?),
-                b']' => self.parsed.faults += 1,
+                b'[' if values == Some(MAX_VALUES) => return Err(SgfError::TooManyValues),
                 b'[' => {
                     let value = self.value().ok_or_else(|| SgfError::Truncated(excerpt(&name)))?;
                     if !name.is_empty() {
-                        let node = latest.filter(|_| is_open).map_or_else(|| self.add_node(latest), Ok)?;
-                        self.parsed.record.nodes[node.0].values.push((name.as_str().into(), value.into()));
-                        (latest, is_open) = (Some(node), true);
+                        let node = latest.filter(|_| values.is_some()).map_or_else(|| self.add_node(latest), Ok)?;
+                        self.record.node_mut(node).push_escaped(if is_name_stored { "" } else { &name }, &value);
+                        (latest, values, is_name_stored) = (Some(node), Some(values.unwrap_or(0) + 1), true);
                     }
                 }
                 _ if byte.is_ascii_alphabetic() => {
                     self.at -= 1;
-                    let letters = self.rest().iter().take_while(|byte| byte.is_ascii_alphabetic()).count();
-                    name = self.text[self.at..][..letters]
-                        .chars()
-                        .filter(char::is_ascii_uppercase)
-                        .take(MAX_NAME)
-                        .collect();
-                    self.at += letters;
+                    (name, is_name_stored) = (self.name(), false);
                 }
                 _ => {}
             }
             if matches!(byte, b'(' | b')' | b';') {
-                is_open = byte == b';';
+                values = (byte == b';').then_some(0);
                 name.clear();
             }
             if forks.is_empty() {
-                break;
+                return Ok(());
             }
         }
+        self.record.add_flaw(Warning::Unclosed);
         Ok(())
     }
 
     fn add_node(&mut self, parent: Option<NodeId>) -> Result<NodeId, SgfError> {
-        let record = &mut self.parsed.record;
-        if record.nodes.len() >= MAX_NODES {
-            return Err(SgfError::TooManyNodes);
+        match parent {
+            _ if self.record.nodes.len() >= MAX_NODES => Err(SgfError::TooManyNodes),
+            Some(parent) => Ok(self.record.add_child(parent)),
+            None => Ok(self.record.add_game()),
         }
-        Ok(parent.map(|parent| record.add_child(parent)).unwrap_or_else(|| {
-            record.roots.push(NodeId(record.nodes.len()));
-            record.nodes.push(Node::default());
-            NodeId(record.nodes.len() - 1)
-        }))
+    }
+
+    /// Reads a word, of which only the capitals count.
+    fn name(&mut self) -> String {
+        let word = &self.text[self.at..][..self.rest().iter().take_while(|byte| byte.is_ascii_alphabetic()).count()];
+        self.at += word.len();
+        let name: String = word.chars().filter(char::is_ascii_uppercase).take(MAX_NAME).collect();
+        if name.is_empty() && word.len() <= 2 && self.rest().starts_with(b"[") {
+            self.record.add_flaw(Warning::Ignored(format!("the lower-case property {word}")));
+        }
+        name
     }
 
     /// Reads to the end of a value, escaping any `]` that should have been.
@@ -131,7 +134,6 @@ impl Parser<'_> {
                 b']' => {
                     value += &self.text[start..self.at - 1];
                     if unclosed == 0 || !self.value_goes_on() {
-                        self.parsed.faults += unclosed;
                         return Some(value);
                     }
                     value += "\\]";

@@ -1,20 +1,13 @@
 //! The tree of a file. Nodes live in one list, so that no depth can overflow the stack.
 
 use std::io::Read;
+use std::mem::discriminant;
 
-use super::{MAX_BYTES, SgfError, decode};
+use super::{MAX_BYTES, Node, SgfError, Warning, decode, import, parse};
 
 /// A node of one [`Record`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct NodeId(pub(super) usize);
-
-/// A node's properties, in the order of the file, and its variations.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct Node {
-    /// Names and values, one entry a value. Values keep their escapes, since only a property knows what they mean.
-    pub(super) values: Vec<(Box<str>, Box<str>)>,
-    pub(super) children: Vec<NodeId>,
-}
 
 /// Everything in an SGF file: all its games, variations and properties. It displays as SGF.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -22,12 +15,23 @@ pub struct Record {
     pub(super) nodes: Vec<Node>,
     /// Never empty.
     pub(super) roots: Vec<NodeId>,
+    /// What was wrong with the file's syntax, by the root of the game and in the order of the games.
+    pub(super) flaws: Vec<(NodeId, Warning)>,
+    /// The property inside which the file ends, if it cuts off the last of several games.
+    pub(super) cut_inside: Option<String>,
 }
 
 impl Record {
-    /// Reads a file's bytes in whatever encoding they have. At most 32 MB and a million nodes.
+    /// Reads SGF, GIB, NGF or UGF in whatever encoding it has. At most 32 MB and a million nodes.
     pub fn parse(bytes: &[u8]) -> Result<Self, SgfError> {
-        if bytes.len() > MAX_BYTES { Err(SgfError::TooLarge) } else { decode::read(bytes) }
+        if bytes.len() > MAX_BYTES {
+            return Err(SgfError::TooLarge);
+        }
+        let text = decode::decode(bytes);
+        match import::Format::of(&text) {
+            Some(format) => format.read(&text),
+            None => parse::parse(&text),
+        }
     }
 
     /// As [`Self::parse`], reading no more than the limit.
@@ -45,6 +49,20 @@ impl Record {
     /// The root of the first game.
     pub fn root(&self) -> NodeId {
         self.roots[0]
+    }
+
+    /// A copy of one of [`Self::games`] as a record of its own, in which it is the first game.
+    #[must_use]
+    pub fn extract(&self, root: NodeId) -> Self {
+        let mut record = Self::empty();
+        let mut pending = vec![(root, record.add_game())];
+        while let Some((original, copy)) = pending.pop() {
+            *record.node_mut(copy) = self.node(original).without_children();
+            pending.extend(self.node(original).children.iter().map(|&child| (child, record.add_child(copy))));
+        }
+        self.flaws_of(root).for_each(|flaw| record.add_flaw(flaw.clone()));
+        record.cut_inside = self.cut_inside.clone().filter(|_| self.roots.last() == Some(&root));
+        record
     }
 
     /// The first game's nodes, taking the first variation at every fork.
@@ -72,64 +90,30 @@ impl Record {
         self.nodes.push(Node::default());
         child
     }
-}
 
-impl Node {
-    /// The nodes that follow; the first is the main line.
-    pub fn children(&self) -> &[NodeId] {
-        &self.children
+    /// Needs a game before it is handed out.
+    pub(super) fn empty() -> Self {
+        Self { nodes: Vec::new(), roots: Vec::new(), flaws: Vec::new(), cut_inside: None }
     }
 
-    /// Each value with its property's name, in order. Values are as written, escapes included.
-    pub fn properties(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.values.iter().map(|(name, value)| (&**name, &**value))
+    pub(super) fn add_game(&mut self) -> NodeId {
+        let root = NodeId(self.nodes.len());
+        self.roots.push(root);
+        self.nodes.push(Node::default());
+        root
     }
 
-    /// The values of a property as written, escapes included.
-    pub fn values(&self, name: &str) -> impl Iterator<Item = &str> {
-        self.properties().filter(move |property| property.0 == name).map(|property| property.1)
-    }
-
-    /// The first value of a property as text: escapes resolved, and line ends as `\n`.
-    pub fn text(&self, name: &str) -> Option<String> {
-        let raw = self.values(name).next()?.replace("\r\n", "\n").replace("\n\r", "\n").replace('\r', "\n");
-        let (mut text, mut characters) = (String::new(), raw.chars());
-        while let Some(character) = characters.next() {
-            text.extend(if character == '\\' {
-                characters.next().filter(|&next| next != '\n')
-            } else {
-                Some(character)
-            });
-        }
-        Some(text)
-    }
-
-    /// Adds a value to a property, escaping it. Only the capital letters of `name` count; with none, nothing is added.
-    pub fn add(&mut self, name: &str, text: &str) {
-        let name: String = name.chars().filter(char::is_ascii_uppercase).collect();
-        if !name.is_empty() {
-            self.values.push((name.into(), escape(text).into()));
+    /// Notes a flaw in the last game, unless it has one of that kind.
+    pub(super) fn add_flaw(&mut self, flaw: Warning) {
+        let Some(&root) = self.roots.last() else { return };
+        let mut known = self.flaws.iter().rev().take_while(|known| known.0 == root);
+        if !known.any(|known| discriminant(&known.1) == discriminant(&flaw)) {
+            self.flaws.push((root, flaw));
         }
     }
 
-    /// Removes all the values of a property.
-    pub fn remove(&mut self, name: &str) {
-        self.values.retain(|(known, _)| **known != *name);
+    pub(super) fn flaws_of(&self, root: NodeId) -> impl Iterator<Item = &Warning> {
+        let first = self.flaws.partition_point(|flaw| flaw.0.0 < root.0);
+        self.flaws[first..].iter().take_while(move |flaw| flaw.0 == root).map(|flaw| &flaw.1)
     }
-
-    pub(crate) fn has(&self, name: &str) -> bool {
-        self.values(name).next().is_some()
-    }
-
-    /// Adds a paragraph to the comment, leaving what is there as it was written.
-    pub(crate) fn append_comment(&mut self, text: &str) {
-        match self.values.iter_mut().rfind(|(name, _)| &**name == "C") {
-            Some((_, comment)) => *comment = format!("{comment}\n\n{}", escape(text)).into(),
-            None => self.add("C", text),
-        }
-    }
-}
-
-fn escape(text: &str) -> String {
-    text.replace('\\', "\\\\").replace(']', "\\]")
 }

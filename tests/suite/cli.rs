@@ -1,46 +1,11 @@
-use std::io::Write;
-use std::process::{Command, Stdio};
-
 use go_gtp::net::Kernel;
 use go_gtp::sgf::Record;
 
+use crate::folder::Folder;
 use crate::helpers::WALLS;
 
 /// Changes with any change to the embedded network, the features, the kernels' arithmetic or the search.
 const SIGNATURE: &str = "cce8aaa4bd3ae9fe";
-
-struct Folder(tempfile::TempDir);
-
-struct Run {
-    succeeded: bool,
-    out: String,
-    err: String,
-}
-
-impl Folder {
-    fn with(files: &[(&str, &str)]) -> Self {
-        let folder = tempfile::tempdir().unwrap();
-        files.iter().for_each(|(name, text)| std::fs::write(folder.path().join(name), text).unwrap());
-        Self(folder)
-    }
-
-    fn read(&self, name: &str) -> String {
-        std::fs::read_to_string(self.0.path().join(name)).unwrap()
-    }
-
-    fn run(&self, arguments: &str, input: &str) -> Run {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_go-gtp"));
-        command.args(arguments.split_whitespace()).current_dir(&self.0);
-        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-        _ = child.stdin.take().unwrap().write_all(input.as_bytes());
-        let output = child.wait_with_output().unwrap();
-        Run {
-            succeeded: output.status.success(),
-            out: String::from_utf8(output.stdout).unwrap(),
-            err: String::from_utf8(output.stderr).unwrap(),
-        }
-    }
-}
 
 #[test]
 fn bare_it_speaks_gtp_and_nothing_else() {

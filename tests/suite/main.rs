@@ -3,10 +3,13 @@
 mod board;
 mod bot;
 mod cli;
+mod files;
+mod folder;
 mod game;
 mod gtp;
 mod gtp_streams;
 mod helpers;
+mod import;
 mod judgement;
 mod network;
 mod rules;

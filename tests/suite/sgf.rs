@@ -1,7 +1,8 @@
-use encoding_rs::{BIG5, GBK, SHIFT_JIS, WINDOWS_1252};
+use encoding_rs::{BIG5, GBK, SHIFT_JIS, WINDOWS_1251, WINDOWS_1252};
 use go_gtp::board::Color::{Black, White};
-use go_gtp::game::{Game, Rules, Settings};
-use go_gtp::sgf::{NodeId, Record, SgfError};
+use go_gtp::board::{Move, Size, Vertex};
+use go_gtp::game::{Event, Game, RuleSet, Rules, Settings};
+use go_gtp::sgf::{NodeId, Record, SgfError, Warning};
 use proptest::prelude::*;
 
 use crate::helpers::{points, seeded};
@@ -36,12 +37,16 @@ fn text_is_decoded_before_it_is_parsed() {
         (BIG5, "這是一盤好棋的成功"),
         (WINDOWS_1252, "très réussi, René"),
     ] {
-        for label in [encoding.name(), "UTF-8", "ISO-8859-1", ""] {
-            let bytes = encoding.encode(&format!("(;SZ[9]C[{comment}];B[ee]CA[{label}];W[cc])")).0.into_owned();
-            assert_eq!(moves(&bytes), "E5 C7", "{} labelled {label}", encoding.name());
-            let record = Record::parse(&bytes).unwrap();
+        let labelled =
+            |label: &str| encoding.encode(&format!("(;SZ[9]C[{comment}];B[ee]CA[{label}];W[cc])")).0.into_owned();
+        for label in [encoding.name(), "UTF-8", ""] {
+            assert_eq!(moves(labelled(label)), "E5 C7", "{} labelled {label}", encoding.name());
+            let record = Record::parse(&labelled(label)).unwrap();
             assert!(label != encoding.name() || record.node(record.root()).text("C").unwrap() == comment);
         }
+        // Any bytes are valid Latin-1, so that label is believed, and the move that it costs is reported.
+        let lost = if encoding == WINDOWS_1252 { vec![] } else { vec![Warning::RunOn("B[ee".to_owned())] };
+        assert_eq!(Record::parse(&labelled("ISO-8859-1")).unwrap().warnings(), lost);
     }
     assert_eq!(moves(b"(;CA[UTF-8]SZ[9]PB[\xe5\xa4\xa9\xe4\xb8];B[ee])"), "E5");
     assert_eq!(moves("\u{feff}(;SZ[9];B[ee])".encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>()), "E5");
@@ -58,11 +63,136 @@ fn komi_is_read_as_servers_write_it() {
         ("KM[]", 6.5),
         ("KM[0]", 0.0),
         ("KM[0]AP[foxwq]", 6.5),
+        ("KM[0]RU[Chinese]AP[foxwq]", 7.5),
+        ("KM[0]HA[2]RU[Chinese]AP[foxwq]", 0.0),
         ("KM[nan]", 6.5),
+        ("KM[350]", 7.0),
+        ("KM[400]", 8.0),
+        ("KM[700]", 7.0),
+        ("KM[-375]", -7.5),
+        ("KM[50]AP[foxwq]", 0.5),
+        ("KM[3.5]", 3.5),
+        ("KM[5目半]", 5.5),
+        ("KM[3又3/4子]", 7.5),
+        ("KO[7.5]", 7.5),
+        ("KO[7.5]KM[0.5]", 0.5),
+        ("SZ[9];B[aa]KO[1]", 6.5),
     ] {
         assert_eq!(f64::from(load(format!("(;{header})")).unwrap().settings().komi), komi, "{header}");
     }
     assert_eq!(load("(;RU[NZ])").unwrap().settings().rules, Rules::NewZealand);
+}
+
+#[test]
+fn a_correct_label_is_believed_whatever_the_brackets() {
+    for (encoding, name) in [(WINDOWS_1251, "Игрок 3d"), (WINDOWS_1252, "Müller"), (BIG5, "林海峰")] {
+        let text = format!("(;CA[{}]PB[{name}]C[{name}[1 ok];B[cc]])", encoding.name());
+        let record = Record::parse(&encoding.encode(&text).0).unwrap();
+        assert_eq!((record.node(record.root()).text("PB").unwrap().as_str(), record.warnings()), (name, vec![]));
+    }
+}
+
+#[test]
+fn any_rule_set_is_read_and_written() {
+    for (name, meant, written) in [
+        ("GOE", "ing", "GOE"),
+        ("Ing", "ing", "GOE"),
+        ("Chinese Rules", "chinese", "Chinese"),
+        ("stone_scoring", "stone-scoring", "stone-scoring"),
+        (
+            "koSIMPLEscoreAREAtaxSEKIsui1button1",
+            "koSIMPLEscoreAREAtaxSEKIsui1button1",
+            "koSIMPLEscoreAREAtaxSEKIsui1button1",
+        ),
+    ] {
+        let game = load(format!("(;RU[{name}])")).unwrap();
+        assert_eq!(game.settings().rule_set(), meant.parse().unwrap());
+        assert!(Record::from_game(&game).to_string().contains(&format!("RU[{written}]")), "{name}");
+    }
+}
+
+#[test]
+fn ha_settles_the_handicap_however_the_stones_are_given() {
+    for (text, handicap, black) in [
+        ("HA[3];W[ee]", 3, "C3 G7 C7"),
+        ("HA[2]PL[W]", 2, "C3 G7"),
+        ("HA[2];B[ee];W[cc]", 0, "E5"),
+        ("HA[2];B[aa];B[ab];W[ee]", 2, "A9 A8"),
+        ("HA[2];B[aa];B[ab];W[ee];W[ef]", 2, "A9 A8"),
+        ("HA[2];B[aa];W[];B[cc];W[ee]", 2, "A9 C7"),
+        ("HA[2]AB[aa];B[cc];W[ee]", 2, "A9 C7"),
+        ("HA[2];AB[aa];AB[cc];W[ee]", 2, "A9 C7"),
+        ("HA[2]AB[aa][cc]PL[B];B[ee]", 2, "A9 C7 E5"),
+        ("HD[2]AB[aa][cc];W[ee]", 2, "A9 C7"),
+        (";B[aa];W[];B[cc];W[ee]", 0, "A9 C7"),
+        (";B[aa];B[cc];W[ee];W[gg]", 0, "A9 C7"),
+    ] {
+        let record = Record::parse(format!("(;SZ[9]{text})").as_bytes()).unwrap();
+        let game = record.to_game(Settings::default()).unwrap();
+        assert_eq!((game.handicap(), game.board().stones(Black).collect()), (handicap, points(black)), "{text}");
+    }
+}
+
+#[test]
+fn what_is_ignored_or_guessed_is_reported() {
+    for (text, message) in [
+        ("(;RU[Martian])", "RU[Martian] is not a known rule set, and is ignored"),
+        ("(;KM[six])", "KM[six] is not understood, and is ignored"),
+        ("(;KM[65])", "KM[65] is taken for a komi of 65"),
+        ("(;KM[6.2])", "KM[6.2] is taken for a komi of 6"),
+        ("(;KM[0]AP[foxwq])", "Fox's KM[0] in an even game is taken for the usual komi of the rules"),
+        ("(;HA[two])", "HA[two] is not understood, and is ignored"),
+        ("(;HA[3]AB[aa][bb];W[cc])", "the record gives a handicap of 3, which does not match its stones"),
+        ("(;PB[Ann KM[0.5];B[aa])", "a value runs on into KM[0.5], which is lost"),
+        ("(;SZ[9];b[aa])", "the lower-case property b is not understood"),
+        ("(;SZ[9];B[aa]", "the game is not closed"),
+        ("(;SZ[9];B[aa]);W[bb])", "moves follow the game's last parenthesis"),
+    ] {
+        let warnings = Record::parse(text.as_bytes()).unwrap().warnings();
+        assert!(matches!(&warnings[..], [only] if only.to_string().starts_with(message)), "{text}: {warnings:?}");
+    }
+    let sound = b"(;KM[375]RU[Chinese]HA[2]AB[aa][bb]C[plan B[1];W[cc]C[see ;B[dd\\]])";
+    assert_eq!(Record::parse(sound).unwrap().warnings(), []);
+}
+
+#[test]
+fn each_game_of_a_collection_stands_alone() {
+    let record = Record::parse(b"(;SZ[9];B[aa])(;SZ[5]RU[?](;B[bb];W[cc])(;B[dd]))(;SZ[7];B[a").unwrap();
+    let [first, second, cut] = [0, 1, 2].map(|index| record.extract(record.games()[index]));
+    assert_eq!(second.to_string(), "(;CA[UTF-8]SZ[5]RU[?]\n(;B[bb];W[cc])\n(;B[dd]))\n");
+    assert_eq!((first.warnings().len(), second.warnings().len()), (0, 1));
+    assert!(record.to_game(Settings::default()).is_ok() && first.to_game(Settings::default()).is_ok());
+    assert!(matches!(cut.to_game(Settings::default()), Err(SgfError::Truncated(_))));
+}
+
+#[test]
+fn a_rectangle_is_width_first() {
+    let game = load("(;SZ[13:9];B[ma];W[ai];B[tt])").unwrap();
+    assert_eq!(
+        (game.board().stones(Black).collect(), game.board().stones(White).collect()),
+        (points("N9"), points("A1"))
+    );
+    let text = Record::from_game(&game).to_string();
+    assert!(text.contains("SZ[13:9]") && text.contains(";B[ma];W[ai];B[]"), "{text}");
+    assert_eq!(moves("(;SZ[25:9];B[tt];W[ya])"), "pass Z9");
+}
+
+#[test]
+fn a_resumed_game_is_refereed() {
+    let resume = |text: &str| Record::parse(text.as_bytes()).unwrap().resume(Settings::default());
+    for (text, message) in [
+        ("(;SZ[9];B[aa];W[bb];W[cc])", "move 3, W[cc]: it is black's turn"),
+        ("(;SZ[9];B[aa];AW[cc])", "move 2, set-up: play has already begun"),
+        ("(;SZ[3]AB[ca][bb]AW[ba][ab];B[aa];W[ba])", "move 2, W[ba]: B3 retakes the ko at once"),
+        ("(;SZ[2];B[aa];W[bb];B[ab];W[ba];B[aa];W[ab];B[aa])", "move 7, B[aa]: A2 "),
+    ] {
+        let refusal = resume(text).unwrap_err().to_string();
+        assert!(refusal.starts_with(message) && load(text).is_ok(), "{text}: {refusal}");
+    }
+    let mut game = resume("(;SZ[9]HA[2];B[aa];B[cc];W[ee];B[];W[];B[gg])").unwrap();
+    assert_eq!((game.handicap(), game.disputes()), (2, 1));
+    assert!(game.play(Black, "A1".parse().unwrap()).is_err());
+    assert_eq!(resume("(;SZ[9]AB[aa]AW[cc];W[ee])").unwrap().turn(), Black);
 }
 
 #[test]
@@ -83,7 +213,8 @@ fn a_record_may_retake_a_ko_at_once() {
 fn a_refusal_names_the_cause_and_the_move() {
     for (text, message) in [
         ("a plain (text) file", "no game in the file"),
-        ("(;SZ[13:9])", "the board is not square: SZ[13:9]"),
+        ("(;SZ[13:9];B[aj])", "move 1, B[aj]: the point is off the board"),
+        ("(;SZ[9:1])", "SZ[9:1] is not a board size from 2 to 25"),
         ("(;SZ[26])", "SZ[26] is not a board size from 2 to 25"),
         ("(;SZ[9];B[aa];W[aa])", "move 2, W[aa]: A9 is occupied"),
         ("(;SZ[9];B[ab];B[ba];W[aa])", "move 3, W[aa]: A9 would have no liberties"),
@@ -109,6 +240,8 @@ fn depth_needs_no_stack_and_the_limits_are_clear() {
     assert_eq!(Record::parse(deep.to_string().as_bytes()).unwrap().main_line().count(), 200_000);
     assert!(matches!(Record::parse("(;".repeat(1_000_001).as_bytes()), Err(SgfError::TooManyNodes)));
     assert!(matches!(Record::from_reader(std::io::repeat(b' ')), Err(SgfError::TooLarge)));
+    assert!(matches!(load(format!("(;XX{})", "[]".repeat(100_001))), Err(SgfError::TooManyValues)));
+    assert!(matches!(load(format!("(;SZ[5]{})", ";AB[aa];AE[aa]".repeat(5001))), Err(SgfError::TooManyEdits)));
 }
 
 /// Every node's depth and values, in the order of the file.
@@ -124,6 +257,23 @@ fn contents(record: &Record) -> Vec<(usize, Vec<(&str, &str)>)> {
     nodes
 }
 
+fn any_event() -> impl Strategy<Value = Event> {
+    let point = || (0..4_usize, 0..3_usize).prop_map(|(column, row)| Vertex::new(column, row).unwrap());
+    let (color, stones) = (|| prop::sample::select(vec![Black, White]), || prop::collection::vec(point(), 0..3));
+    prop_oneof![
+        6 => (color(), point()).prop_map(|(color, at)| Event::Play { color, at: at.into() }),
+        10 => color().prop_map(|color| Event::Play { color, at: Move::Pass }),
+        3 => stones().prop_map(|stones| Event::Handicap { stones }),
+        3 => (stones(), stones(), stones(), color())
+            .prop_map(|(black, white, empty, turn)| Event::Setup { black, white, empty, turn }),
+        6 => (color(), point()).prop_map(|(color, at)| Event::ToggleDead { color, at }),
+        3 => (color(), point()).prop_map(|(color, at)| Event::ToggleSeki { color, at }),
+        6 => color().prop_map(|color| Event::Done { color }),
+        2 => color().prop_map(|color| Event::Accept { color }),
+        8 => color().prop_map(|color| Event::Dispute { color }),
+    ]
+}
+
 proptest! {
     #![proptest_config(seeded(1500))]
 
@@ -134,6 +284,24 @@ proptest! {
             prop_assert_eq!(contents(&again), contents(&record));
             prop_assert_eq!(again.to_game(Settings::default()).ok().map(|game| game.board().clone()), load(&text).ok().map(|game| game.board().clone()));
         }
+    }
+
+    #[test]
+    fn a_refereed_game_resumes_as_an_equal_one(
+        rules in prop::sample::select(vec!["japanese", "aga-button", "ing", "koSIMPLEscoreAREAtaxALLsui1"]),
+        halves in prop::sample::select(vec![0, 7, -13, 750]),
+        events in prop::collection::vec(any_event(), 0..120),
+        ending in prop::sample::select(vec![None, Some(Event::Abandon), Some(Event::Timeout { color: Black })]),
+    ) {
+        let mut settings = Settings::new(Size::rectangle(4, 3).unwrap());
+        settings.set_rule_set(rules.parse::<RuleSet>().unwrap());
+        settings.komi = go_gtp::score::Points::from_halves(halves);
+        let (mut game, mut defaults) = (Game::new(settings), Settings::default());
+        events.into_iter().chain(ending).for_each(|event| _ = game.apply(event));
+        defaults.ko = settings.ko;
+        let record = Record::parse(Record::from_game(&game).to_string().as_bytes()).unwrap();
+        prop_assert_eq!(record.warnings(), []);
+        prop_assert_eq!(record.resume(defaults).unwrap().to_json(), game.to_json());
     }
 
     #[test]

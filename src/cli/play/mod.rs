@@ -65,7 +65,7 @@ fn set_table(args: &Args, flags: &EngineFlags) -> anyhow::Result<Table> {
     if let Some(path) = &args.resume {
         let name = || path.display().to_string();
         let record = records::read(path).with_context(name)?;
-        let (game, seat) = (record.to_game(settings).with_context(name)?, saving::bot_seat(&record));
+        let (game, seat) = (saving::resume(path, &record, flags).with_context(name)?, saving::bot_seat(&record));
         if let (Some((_, Some(level))), None, None, None) = (seat, flags.level, flags.visits, flags.move_time) {
             bot.set_strength(Strength::Level(level));
         }

@@ -2,21 +2,39 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::ensure;
+use anyhow::{bail, ensure};
 
 use crate::board::Color;
 use crate::bot::Level;
-use crate::cli::records;
+use crate::cli::{EngineFlags, records};
 use crate::game::Game;
-use crate::sgf::Record;
+use crate::sgf::{Record, SgfError};
 
 const BOT: &str = "go-gtp";
 
 #[derive(Default)]
 pub struct Saves {
-    /// The one file that may be overwritten: it holds an earlier state of this game and nothing else.
-    own_file: Option<PathBuf>,
+    own_file: Option<OwnFile>,
     saved: Option<Game>,
+}
+
+/// The one file that may be overwritten, as long as it holds an earlier state of this game and nothing else.
+struct OwnFile {
+    path: PathBuf,
+    text: String,
+}
+
+impl OwnFile {
+    fn is_unchanged(&self) -> bool {
+        let has_the_length =
+            self.path.metadata().is_ok_and(|file| file.is_file() && file.len() == self.text.len() as u64);
+        has_the_length && std::fs::read(&self.path).is_ok_and(|bytes| bytes == self.text.as_bytes())
+    }
+
+    fn is_at(&self, path: &Path) -> bool {
+        self.path == path
+            || (path.is_file() && self.path.is_file() && same_file::is_same_file(&self.path, path).unwrap_or(false))
+    }
 }
 
 pub fn bot_name(level: Option<Level>) -> String {
@@ -39,26 +57,49 @@ fn to_sgf(game: &Game, bot: Color, level: Option<Level>) -> String {
 
 impl Saves {
     pub fn resumed(path: &Path, record: &Record, game: &Game) -> Self {
-        let holds_no_more = bot_seat(record).is_some_and(|(bot, level)| to_sgf(game, bot, level) == record.to_string());
-        Self { own_file: holds_no_more.then(|| path.to_owned()), saved: Some(game.clone()) }
+        let seat = bot_seat(record).filter(|_| path != Path::new("-"));
+        let own_file = seat.map(|(bot, level)| OwnFile { path: path.into(), text: to_sgf(game, bot, level) });
+        Self { own_file, saved: Some(game.clone()) }
     }
 
     pub fn holds(&self, game: &Game) -> bool {
         game.moves().next().is_none() || self.saved.as_ref() == Some(game)
     }
 
-    /// With no name, saves where it last did, or under a name that is free.
+    /// With no name, saves where it last did, or if that file has changed, under a name that is free.
     pub fn save(&mut self, name: &str, game: &Game, bot: Color, level: Option<Level>) -> anyhow::Result<PathBuf> {
-        let free_name = || (1..).map(|number| PathBuf::from(format!("game-{number}.sgf"))).find(|path| !path.exists());
-        let path =
-            if name.is_empty() { self.own_file.clone().or_else(free_name).unwrap_or_default() } else { name.into() };
-        ensure!(
-            !path.exists() || self.own_file.as_ref() == Some(&path),
-            "{} already exists: choose another name",
-            path.display()
-        );
-        records::write(&path, &to_sgf(game, bot, level))?;
-        (self.own_file, self.saved) = (Some(path.clone()), Some(game.clone()));
+        let path = if name.is_empty() { self.usual_path() } else { name.into() };
+        if path.exists() {
+            let own_file = self.own_file.as_ref().filter(|own| own.is_at(&path));
+            let Some(own_file) = own_file else { bail!("{} already exists: choose another name", path.display()) };
+            ensure!(
+                own_file.is_unchanged(),
+                "{} holds more than this game saved there: choose another name",
+                path.display()
+            );
+        }
+        let text = to_sgf(game, bot, level);
+        records::write(&path, &text)?;
+        (self.own_file, self.saved) = (Some(OwnFile { path: path.clone(), text }), Some(game.clone()));
         Ok(path)
     }
+
+    fn usual_path(&self) -> PathBuf {
+        let mut names = (1..).map(|number| PathBuf::from(format!("game-{number}.sgf")));
+        let free_name = || names.find(|path| path.symlink_metadata().is_err()).unwrap_or_default();
+        self.own_file
+            .as_ref()
+            .filter(|own| own.is_unchanged() || !own.path.exists())
+            .map_or_else(free_name, |own| own.path.clone())
+    }
+}
+
+/// A refereed game if the record allows it. One that breaks the rules can still be played on.
+pub fn resume(path: &Path, record: &Record, flags: &EngineFlags) -> Result<Game, SgfError> {
+    let mut game = record.resume(flags.settings()).or_else(|breach| {
+        let warn = |_: &Game| records::warn(path.display(), format!("{breach}; so repetitions are not refused"));
+        record.to_game(flags.settings()).inspect(warn)
+    })?;
+    records::warn_of_first_game(path, record, &records::settle_doubts(record, &mut game, flags));
+    Ok(game)
 }

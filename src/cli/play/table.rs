@@ -8,6 +8,7 @@ use super::saving::{Saves, bot_name};
 use crate::board::{Color, Move, Vertex};
 use crate::bot::{Bot, Decision, MarkingAction};
 use crate::cli::picture::{Painter, workings};
+use crate::cli::printable;
 use crate::game::{Event, Game, GameError, Phase};
 
 const HINT_VISITS: u32 = 400;
@@ -135,7 +136,7 @@ impl Table {
             ("hint", "") => return self.hint().map(Next::Say),
             ("save", name) => {
                 let path = self.saves.save(name, game, human.opponent(), self.bot.level())?;
-                return Ok(Next::Say(format!("Saved as {}.", path.display())));
+                return Ok(Next::Say(printable(&format!("Saved as {}.", path.display()))));
             }
             ("undo", "") => self.undo()?,
             ("resign", "") => game.resign(human)?,

@@ -13,7 +13,7 @@ use self::assess::Review;
 use super::{EngineFlags, printable, records};
 use crate::board::Color;
 use crate::bot::Options;
-use crate::sgf::Record;
+use crate::sgf::{Record, Replay};
 
 const DEFAULT_VISITS: u32 = 100;
 const MAX_MOVES: usize = 2000;
@@ -23,7 +23,7 @@ const MAX_MOVES: usize = 2000;
     after_help = "Each position gets --visits (default 100) or --move-time, and the costliest moves six times that."
 )]
 pub struct Args {
-    /// An SGF file; - is standard input
+    /// An SGF, GIB, NGF or UGF file; - is standard input
     file: PathBuf,
     /// Write the record with comments and variations added
     #[arg(long, value_name = "OUT")]
@@ -45,8 +45,10 @@ pub fn run(args: &Args, flags: &EngineFlags) -> anyhow::Result<()> {
     check_outputs()?;
     args.html.as_deref().map_or(Ok(()), records::check_not_a_record)?;
     let name = || args.file.display().to_string();
-    let record = records::read(&args.file).with_context(name)?;
-    let (game, move_nodes) = record.replay(flags.settings(), None).with_context(name)?;
+    let mut record = records::read(&args.file).with_context(name)?;
+    let (Replay { game, move_nodes, handicap_moves }, warnings) = records::replay(&record, flags).with_context(name)?;
+    records::warn_of_first_game(&args.file, &record, &warnings);
+    annotate::remove_earlier_review(&mut record);
     ensure!(!move_nodes.is_empty(), "{}: the game has no moves to review", name());
     ensure!(move_nodes.len() <= MAX_MOVES, "{}: a review takes at most {MAX_MOVES} moves", name());
 
@@ -54,9 +56,9 @@ pub fn run(args: &Args, flags: &EngineFlags) -> anyhow::Result<()> {
     let options = Options { seed: Some(flags.seed.unwrap_or(0)), ..flags.options()? };
     let review = Review::new(&game, &options, effort, args.top, args.color)?;
     if let Some(path) = &args.html {
-        records::write(path, &page::render(&record, &move_nodes, &review)?)?;
+        records::write(path, &page::render(&record, &move_nodes, handicap_moves, &review)?)?;
     }
-    let summary = summary(&record, &review);
+    let summary = summary(&record, handicap_moves, &review);
     if let Some(path) = &args.sgf {
         // Where a file system ignores case, two names only prove to be one file once it exists.
         check_outputs()?;
@@ -65,7 +67,8 @@ pub fn run(args: &Args, flags: &EngineFlags) -> anyhow::Result<()> {
     Ok(io::stdout().write_all(summary.as_bytes())?)
 }
 
-fn summary(record: &Record, review: &Review) -> String {
+/// Moves are numbered as in the record, where the first `handicap_moves` only place the handicap.
+fn summary(record: &Record, handicap_moves: usize, review: &Review) -> String {
     let mut lines = Vec::new();
     for color in Color::BOTH {
         let losses: Vec<f32> = (0..review.moves.len())
@@ -87,7 +90,8 @@ fn summary(record: &Record, review: &Review) -> String {
     );
     for &index in &review.mistakes {
         let ((color, played), better) = (review.moves[index], review.positions[index].best());
-        lines.push(format!("{:4}  {:6}  {played:6}  {:11.1}  {better}", index + 1, color.title(), review.loss(index)));
+        let number = handicap_moves + index + 1;
+        lines.push(format!("{number:4}  {:6}  {played:6}  {:11.1}  {better}", color.title(), review.loss(index)));
     }
     lines.join("\n") + "\n"
 }

@@ -1,6 +1,6 @@
 "use strict";
 const byId = (id) => document.getElementById(id);
-const { size, black, white, details, positions, mistakes } = JSON.parse(byId("data").textContent);
+const { width, height, black, white, details, positions, mistakes } = JSON.parse(byId("data").textContent);
 const COLUMNS = "ABCDEFGHJKLMNOPQRSTUVWXYZ";
 const GRAPH = { left: 8, width: 484, middle: 90, reach: 74 };
 const lastMove = positions.length - 1;
@@ -16,21 +16,25 @@ function shape(parent, name, attributes, text = "") {
 
 function ring(board, vertex, r, stroke) {
   if (vertex === "pass") return;
-  const [cx, cy] = [COLUMNS.indexOf(vertex[0]), size - Number(vertex.slice(1))];
+  const [cx, cy] = [COLUMNS.indexOf(vertex[0]), height - Number(vertex.slice(1))];
   shape(board, "circle", { cx, cy, r, stroke, fill: "none", "stroke-width": 0.12 });
 }
 
 function drawBoard({ stones, owners, move }) {
   const board = byId("board");
   board.replaceChildren();
-  shape(board, "rect", { x: -1.3, y: -1.3, width: size + 1.1, height: size + 1.1, rx: 0.15, fill: "#dcb468" });
-  for (let line = 0; line < size; line++) {
-    shape(board, "path", { d: `M0 ${line}H${size - 1}M${line} 0V${size - 1}`, stroke: "#5a4520", "stroke-width": 0.035 });
-    shape(board, "text", { x: line, y: -0.87 }, COLUMNS[line]);
-    shape(board, "text", { x: -0.87, y: line }, size - line);
+  shape(board, "rect", { x: -1.3, y: -1.3, width: width + 1.1, height: height + 1.1, rx: 0.15, fill: "#dcb468" });
+  const line = (d) => shape(board, "path", { d, stroke: "#5a4520", "stroke-width": 0.035 });
+  for (let column = 0; column < width; column++) {
+    line(`M${column} 0V${height - 1}`);
+    shape(board, "text", { x: column, y: -0.87 }, COLUMNS[column]);
+  }
+  for (let row = 0; row < height; row++) {
+    line(`M0 ${row}H${width - 1}`);
+    shape(board, "text", { x: -0.87, y: row }, height - row);
   }
   [...stones].forEach((symbol, index) => {
-    const [cx, cy] = [index % size, Math.floor(index / size)];
+    const [cx, cy] = [index % width, Math.floor(index / width)];
     const stone = { X: 1, O: -1 }[symbol];
     const owner = (owners.charCodeAt(index) - "k".charCodeAt(0)) / 10;
     const fill = (side) => (side > 0 ? "#1b1b1b" : "#fafafa");
@@ -60,8 +64,8 @@ function drawGraph() {
   shape(graph, "text", { x: 14, y: 174 }, `White +${widestLead}`);
 }
 
-function describe(number) {
-  const { color, played, better, loss } = positions[number].move;
+function describe(index) {
+  const { number, color, played, better, loss } = positions[index].move;
   return `Move ${number}: ${color} ${played}` + (loss >= 1 ? ` loses ${loss.toFixed(1)} points; ${better} is better` : "");
 }
 
@@ -84,7 +88,7 @@ function followPointer(event) {
 
 document.title = byId("players").textContent = `${black} against ${white}`;
 byId("details").textContent = details.join(" · ");
-byId("board").setAttribute("viewBox", `-1.3 -1.3 ${size + 1.1} ${size + 1.1}`);
+byId("board").setAttribute("viewBox", `-1.3 -1.3 ${width + 1.1} ${height + 1.1}`);
 for (const number of mistakes) {
   const button = byId("mistakes").appendChild(document.createElement("li")).appendChild(document.createElement("button"));
   button.textContent = describe(number);

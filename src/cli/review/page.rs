@@ -7,19 +7,28 @@ use crate::board::Color;
 use crate::cli::records::player;
 use crate::sgf::{NodeId, Record};
 
-pub fn render(record: &Record, move_nodes: &[NodeId], review: &Review) -> anyhow::Result<String> {
+pub fn render(
+    record: &Record,
+    move_nodes: &[NodeId],
+    handicap_moves: usize,
+    review: &Review,
+) -> anyhow::Result<String> {
     let size = review.positions[0].board.size();
     let tenths = |value: f32| (f64::from(value) * 10.0).round() / 10.0;
     let position = |index: usize| {
         let (position, last) = (&review.positions[index], index.checked_sub(1));
+        // A node with several moves shows its comment once, after the last.
+        let node = last.map_or(record.root(), |last| move_nodes[last]);
+        let comment = (move_nodes.get(index) != Some(&node)).then(|| record.node(node).text("C"));
         json!({
             "stones": size.vertices().map(|vertex| position.board.symbol(vertex)).collect::<String>(),
             // From a for surely White's to u for surely Black's.
             "owners": position.ownership.iter().map(|owner| char::from(b'a' + (10.5 + 10.0 * owner) as u8)).collect::<String>(),
             "lead": tenths(position.lead),
             "winRate": (100.0 * position.win_rate).round(),
-            "comment": record.node(last.map_or(record.root(), |last| move_nodes[last])).text("C"),
+            "comment": comment,
             "move": last.map(|last| json!({
+                "number": handicap_moves + index,
                 "color": review.moves[last].0.title(),
                 "played": review.moves[last].1,
                 "better": review.positions[last].best(),
@@ -28,7 +37,8 @@ pub fn render(record: &Record, move_nodes: &[NodeId], review: &Review) -> anyhow
         })
     };
     let data = json!({
-        "size": size,
+        "width": size.width(),
+        "height": size.height(),
         "black": player(record, Color::Black),
         "white": player(record, Color::White),
         "details": (["EV", "DT", "RE"].into_iter().filter_map(|name| record.info(name)).collect::<Vec<_>>()),

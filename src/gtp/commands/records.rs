@@ -19,8 +19,9 @@ pub fn loadsgf(engine: &mut Engine, call: &mut Call<'_>) -> Reply {
     let file = File::open(path).map_err(|_| Failure::fixed(CANNOT_LOAD))?;
     // Clients match the first line, and show the rest.
     let refusal = |cause: SgfError| Failure::because(format!("{CANNOT_LOAD}\n{cause}"));
-    let (game, _) =
-        Record::from_reader(file).and_then(|record| record.replay(engine.game.settings(), stop)).map_err(refusal)?;
+    let record = Record::from_reader(file).map_err(refusal)?;
+    let game = record.replay(engine.game.settings(), stop).map_err(refusal)?.game;
+    record.warnings().iter().for_each(|warning| tracing::warn!("{path:?}: {warning}"));
     engine.start_game(game);
     engine.is_loaded = engine.game.phase() == Phase::Over;
     done()

@@ -1,0 +1,72 @@
+//! What a reader should be told about a record that was read, but may not mean what it was taken to.
+
+use super::{Record, excerpt};
+use crate::score::Points;
+
+/// The properties on which the position or the count depends.
+const DECISIVE: [&str; 9] = ["B", "W", "AB", "AW", "AE", "SZ", "KM", "HA", "RU"];
+
+/// A doubt about a record, which could change its position or its result. See [`Record::warnings`].
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Warning {
+    /// `RU` names no known rule set.
+    #[error("RU[{0}] is not a known rule set, and is ignored")]
+    UnknownRules(String),
+    /// A property, given as written, makes no sense.
+    #[error("{0} is not understood, and is ignored")]
+    Ignored(String),
+    /// The komi is written in an unusual way.
+    #[error("{property} is taken for a komi of {komi}")]
+    Komi {
+        /// The property as written.
+        property: String,
+        /// What it was taken for.
+        komi: Points,
+    },
+    /// Fox writes `KM[0]` whatever the komi of an even game was.
+    #[error("Fox's KM[0] in an even game is taken for the usual komi of the rules")]
+    UsualKomi,
+    /// `HA` disagrees with the stones.
+    #[error("the record gives a handicap of {0}, which does not match its stones; the stones are followed")]
+    Handicap(usize),
+    /// A value has swallowed the next property, which is given, as a lost `]` or a wrong `CA` makes it do.
+    #[error("a value runs on into {0}], which is lost: a ] is missing, or CA names the wrong encoding")]
+    RunOn(String),
+    /// The game has no closing mark.
+    #[error("the game is not closed, so the file may be cut off")]
+    Unclosed,
+    /// Moves follow the parenthesis that closes the game.
+    #[error("moves follow the game's last parenthesis, and are ignored")]
+    MovesOutside,
+    /// The header's number of moves is not the number in the file.
+    #[error("the header promises {promised} moves, and the file has {found}")]
+    MoveCount {
+        /// The number in the header.
+        promised: usize,
+        /// The number of moves read.
+        found: usize,
+    },
+}
+
+impl Record {
+    /// Doubts about the first game: what [`Self::to_game`] and [`Self::resume`] ignore or have to guess.
+    pub fn warnings(&self) -> Vec<Warning> {
+        let mut warnings: Vec<Warning> = self.flaws_of(self.root()).cloned().collect();
+        let mut values = self.main_line().flat_map(|id| self.node(id).properties());
+        warnings.extend(values.find_map(|(_, value)| swallowed(value)).map(|lost| Warning::RunOn(excerpt(lost))));
+        warnings.extend(self.rule_set().err());
+        warnings.extend(self.komi().warning);
+        warnings.extend(self.handicap_warning());
+        warnings
+    }
+}
+
+/// The unclosed property at the end of a value.
+fn swallowed(value: &str) -> Option<&str> {
+    let (before, last) = value.rsplit_once('[').filter(|(_, last)| !last.contains(']'))?;
+    let start = before.trim_end_matches(|letter: char| letter.is_ascii_alphabetic()).len();
+    let name = &before[start..];
+    let is_prose = name.len() == 1 && !(before[..start].trim_end().ends_with(';') && last.len() <= 2);
+    (DECISIVE.contains(&name) && !is_prose).then(|| &value[start..])
+}

@@ -5,8 +5,12 @@
 //! | referee a game, from handicap through marking to the result | [`game`] |
 //! | count a position whose dead stones are known | [`score`] |
 //! | read and write SGF | [`sgf`] |
-//! | get moves, or have dead stones judged | [`bot`] |
+//! | get moves, have a position analysed or its dead stones judged | [`bot`] |
+//! | find what each move of a game cost | [`review`] |
 //! | answer GTP without a process | [`gtp`] |
+//!
+//! With `default-features = false` the crate is only [`board`], [`score`], [`game`] and [`sgf`], which need few
+//! dependencies and build for the browser.
 //!
 //! # Referee a game
 //!
@@ -53,14 +57,28 @@
 //! assert_eq!(engine.game().moves().count(), 1);
 //! ```
 
+// Without the engine, the helpers that the first four modules keep for it go unused.
+#![cfg_attr(not(feature = "engine"), allow(dead_code, unused_imports))]
+
 pub mod board;
+pub mod game;
+pub mod score;
+pub mod sgf;
+
+#[cfg(feature = "engine")]
 pub mod bot;
+#[cfg(feature = "engine")]
 #[doc(hidden)]
 pub mod cli;
+#[cfg(feature = "engine")]
 mod files;
-pub mod game;
+#[cfg(feature = "engine")]
 pub mod gtp;
+#[cfg(feature = "engine")]
+mod judge;
+#[cfg(feature = "engine")]
 pub mod net;
-pub mod score;
+#[cfg(feature = "engine")]
+pub mod review;
+#[cfg(feature = "engine")]
 mod search;
-pub mod sgf;

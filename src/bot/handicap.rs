@@ -8,7 +8,7 @@ use super::Bot;
 use crate::board::{Board, Color, PointSet, Size, Vertex, mix};
 use crate::game::{Event, Game, GameError, RuleSet, fixed_handicap};
 use crate::net::Position;
-use crate::search::{Evaluation, Terms};
+use crate::search::{Evaluation, SearchOptions};
 
 /// Roughly how many points Black was given, by stones in any form or by komi.
 fn head_start(game: &Game) -> f32 {
@@ -23,14 +23,14 @@ fn head_start(game: &Game) -> f32 {
 }
 
 /// While White is far behind in a handicap game, the network is told that White is the stronger, and so keeps trying.
-pub(super) fn white_advantage(game: &Game, color: Color, glance: &Evaluation) -> f32 {
+pub(super) fn white_advantage(game: &Game, color: Color, evaluation: &Evaluation) -> f32 {
     let size = game.settings().size;
-    if color == Color::Black || size.side() <= 7 || glance.values.win > 0.25 {
+    if color == Color::Black || size.width().min(size.height()) <= 7 || evaluation.values.win > 0.25 {
         return 0.0;
     }
     let smallness = libm::powf(361.0 / size.area() as f32, 0.75);
     let most = (0.045 * smallness * (head_start(game) - (4.0 / smallness).max(2.0))).clamp(0.0, 2.5);
-    (8.0 * if glance.values.win < 0.05 { most } else { most / 2.0 }).round() / 8.0
+    (8.0 * if evaluation.values.win < 0.05 { most } else { most / 2.0 }).round() / 8.0
 }
 
 /// How many more points behind than usual `color` may be without resigning. White catches up slowly.
@@ -65,8 +65,8 @@ impl Bot {
                 RuleSet::CHINESE,
                 (10 * stones.len()).min(size.area() / 2) as f32,
             );
-            let glance = Terms::default().glance(&mut self.oracle, &position);
-            let liked: Vec<Vertex> = glance
+            let evaluation = self.scheduler().evaluate_root(&position, &SearchOptions::default());
+            let liked: Vec<Vertex> = evaluation
                 .moves
                 .iter()
                 .filter_map(|entry| entry.0.vertex())

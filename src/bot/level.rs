@@ -19,18 +19,18 @@ pub struct Level(u8);
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) enum Method {
     /// Looks at this many random points and takes the one that the network likes best.
-    Glances(f32),
+    Sampling { points: f32 },
     /// Searches for this many visits.
     Visits(u32),
 }
 
 const METHODS: [Method; 10] = [
-    Method::Glances(3.8),
-    Method::Glances(6.0),
-    Method::Glances(11.0),
-    Method::Glances(21.0),
-    Method::Glances(42.0),
-    Method::Glances(100.0),
+    Method::Sampling { points: 3.8 },
+    Method::Sampling { points: 6.0 },
+    Method::Sampling { points: 11.0 },
+    Method::Sampling { points: 21.0 },
+    Method::Sampling { points: 42.0 },
+    Method::Sampling { points: 100.0 },
     Method::Visits(12),
     Method::Visits(100),
     Method::Visits(450),
@@ -50,11 +50,20 @@ impl Level {
         self.0
     }
 
+    pub(super) fn searches(self) -> bool {
+        matches!(METHODS[usize::from(self.0 - 1)], Method::Visits(_))
+    }
+
+    /// How freely the level draws among good moves, where `opening` falls from 1 at the first move towards 0.
+    pub(super) fn temperature(self, opening: f32) -> f32 {
+        if self == Self::TOP { 0.05 + 0.3 * opening } else { 0.1 + 0.4 * opening }
+    }
+
     /// A smaller board has fewer points to overlook.
     pub(super) fn method(self, size: Size) -> Method {
-        let scale = libm::powf(size.side() as f32 / 19.0, 0.8);
+        let scale = libm::powf(size.sqrt_area() / 19.0, 0.8);
         match METHODS[usize::from(self.0 - 1)] {
-            Method::Glances(glances) => Method::Glances((glances * scale).max(1.2)),
+            Method::Sampling { points } => Method::Sampling { points: (points * scale).max(1.2) },
             visits @ Method::Visits(_) => visits,
         }
     }
@@ -90,6 +99,12 @@ pub enum Strength {
     Visits(u32),
     /// This long a move. Play is then not reproducible.
     MoveTime(Duration),
+}
+
+impl Strength {
+    pub(super) fn level(self) -> Option<Level> {
+        if let Self::Level(level) = self { Some(level) } else { None }
+    }
 }
 
 impl Default for Strength {

@@ -19,20 +19,27 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod analysis;
+mod budget;
 mod casual;
+mod clock;
 mod ending;
 mod handicap;
-mod judge;
 mod level;
 mod marking;
 mod options;
 mod player;
-mod thinking;
+mod resigning;
+mod turn;
 
-pub use judge::Judgement;
+pub use analysis::{Analysis, AnalyzedMove};
 pub use level::{Level, LevelError, Strength};
 pub use marking::MarkingAction;
 pub use options::Options;
 pub use player::{Bot, Decision};
 
-pub(crate) use player::Request;
+pub use crate::judge::Judgement;
+
+pub(crate) use clock::{Clock, Overtime, TimeControl};
+pub(crate) use ending::DeadStones;
+pub(crate) use turn::{Circumstances, Progress};

@@ -2,6 +2,7 @@
 
 use super::Strength;
 use crate::net::{Kernel, Network};
+use crate::search::SearchParams;
 
 /// The choices for a [`Bot`](super::Bot). Start from the default and set fields.
 #[derive(Debug, Clone)]
@@ -21,6 +22,7 @@ pub struct Options {
     pub resigns: bool,
     /// Never pass while a dead stone of the opponent stands; false by default.
     pub captures_all_dead: bool,
+    pub(crate) params: SearchParams,
 }
 
 impl Default for Options {
@@ -33,6 +35,7 @@ impl Default for Options {
             kernel: Kernel::default(),
             resigns: true,
             captures_all_dead: false,
+            params: SearchParams::default(),
         }
     }
 }

@@ -1,18 +1,21 @@
-//! The bot, and the course of one decision.
+//! The bot.
 
-use std::time::Duration;
+use std::ops::ControlFlow;
+use std::time::Instant;
 
-use rand::{Rng, SeedableRng};
-use rand_chacha::ChaCha8Rng;
+use rand::Rng;
 
-use super::ending::nears_end;
-use super::level::Method;
-use super::thinking::{Budget, Watch, draw_move};
-use super::{Judgement, Level, Options, Strength, casual, handicap};
-use crate::board::{Color, Move, mix};
-use crate::game::Game;
-use crate::net::{Evaluator, Position};
-use crate::search::{Candidate, Oracle, Restriction, Search, Terms};
+use super::turn::{Circumstances, Thinker, Turn, Watch};
+use super::{Judgement, Level, Options, Strength};
+use crate::board::{Color, Move, Size};
+use crate::game::{Game, GameResult, Marks};
+use crate::judge::Effort;
+use crate::net::{Network, Position};
+use crate::search::{MoveSet, Restriction, Scheduler, Search, SearchOptions, SearchParams};
+
+/// What a move may need from the network when the clock allows no search: its own position, and at the end of a
+/// game a quick judgement and a look at each kind of move that may be left.
+const LEAST_EVALUATIONS: u32 = 10;
 
 /// What the bot does with its turn.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -23,25 +26,13 @@ pub enum Decision {
     Resign,
 }
 
-/// The circumstances of one move.
-#[derive(Debug, Clone, Default)]
-pub(crate) struct Request {
-    /// What the clock can spare, if one runs.
-    pub allowance: Option<Duration>,
-    /// Do not pass while a dead stone of the opponent stands.
-    pub cleans_up: bool,
-    pub restrictions: Vec<Restriction>,
-}
-
 /// A player and a judge. It keeps no game of its own, so one bot can serve any number of them.
 pub struct Bot {
-    pub(super) options: Options,
-    pub(super) oracle: Oracle,
+    options: Options,
     seed: u64,
-    /// Kept only from searches that were limited by time, since a reused tree changes the move.
-    pub(super) earlier: Option<Search>,
-    /// The latest judgement, and the key of its board.
-    pub(super) judged: Option<(u64, Judgement)>,
+    thinker: Thinker,
+    /// The embedded network, for a clock that is too short for a larger one.
+    stand_in: Option<Thinker>,
 }
 
 impl Default for Bot {
@@ -59,8 +50,19 @@ impl std::fmt::Debug for Bot {
 impl Bot {
     /// A bot that is ready for its first game.
     pub fn new(options: Options) -> Self {
-        let oracle = Oracle::new(Evaluator::new(options.network.clone(), options.kernel, options.threads));
-        let mut bot = Self { options, oracle, seed: 0, earlier: None, judged: None };
+        let scheduler = Scheduler::new(options.network.clone(), options.kernel, options.threads);
+        Self::with_scheduler(options, scheduler)
+    }
+
+    /// Another bot with the same options, which shares this one's threads and its cache of evaluations.
+    /// Neither changes the other's moves.
+    #[must_use]
+    pub fn sibling(&self) -> Self {
+        Self::with_scheduler(self.options.clone(), self.scheduler())
+    }
+
+    fn with_scheduler(options: Options, scheduler: Scheduler) -> Self {
+        let mut bot = Self { options, seed: 0, thinker: Thinker::new(scheduler), stand_in: None };
         bot.new_game();
         bot
     }
@@ -69,7 +71,7 @@ impl Bot {
     pub fn new_game(&mut self) {
         // Drawn seeds fit the signed 32 bits that GTP tools expect.
         self.seed = self.options.seed.unwrap_or_else(|| rand::rng().random_range(0..1 << 31));
-        self.earlier = None;
+        self.thinker.earlier = None;
         tracing::debug!(seed = self.seed, "new game");
     }
 
@@ -96,88 +98,73 @@ impl Bot {
 
     /// The level, unless the bot searches by visits or by time.
     pub fn level(&self) -> Option<Level> {
-        if let Strength::Level(level) = self.strength() { Some(level) } else { None }
+        self.strength().level()
     }
 
     /// Decides on a move for `color`, whether or not it is its turn. The game does not change.
     pub fn choose(&mut self, game: &Game, color: Color) -> Decision {
-        self.decide(game, color, Request::default(), &mut |_, _| true)
+        self.decide(game, color, Circumstances::default(), &mut |_, _| ControlFlow::Continue(()))
     }
 
-    pub(crate) fn oracle(&mut self) -> &mut Oracle {
-        &mut self.oracle
+    /// Judges the position as it stands. The answer depends on the stones and the network, not on level or seed.
+    pub fn judge(&mut self, game: &Game) -> Judgement {
+        self.thinker.judge.judge(game.board(), game.settings().rule_set().suicide_rule(), Effort::Full, None)
     }
 
-    pub(crate) fn position(&self, game: &Game, mover: Color) -> Position {
-        Position::of_game(game, mover)
+    /// Counts the game exactly, with the agreed marks if there are any and otherwise with the bot's own.
+    pub fn count(&mut self, game: &Game) -> GameResult {
+        game.count_marks(self.final_marks(game))
     }
 
-    /// `watch` sees the search after every step and once more, with true, when it is over. It ends it by returning false.
-    pub(crate) fn decide(&mut self, game: &Game, color: Color, request: Request, watch: Watch<'_>) -> Decision {
-        let position = self.position(game, color);
-        let mut budget = Budget::new(self.strength(), position.size(), request.allowance);
-        let mut rng = ChaCha8Rng::seed_from_u64(mix(self.seed, position.path_key()));
-        let mut terms = Terms { seed: self.seed, restrictions: request.restrictions, ..Terms::default() };
-        let mut glance = terms.glance(&mut self.oracle, &position);
-        terms.white_advantage = handicap::white_advantage(game, color, &glance);
-        glance = terms.glance(&mut self.oracle, &position);
+    pub(crate) fn final_marks(&mut self, game: &Game) -> Marks {
+        game.agreed_marks().unwrap_or_else(|| self.judge(game).marks())
+    }
 
-        let glances = match self.level().map(|level| level.method(position.size())) {
-            Some(Method::Glances(glances)) => Some(glances),
-            _ => None,
-        };
-        let casual = glances
-            .filter(|_| terms.restrictions.is_empty())
-            .and_then(|glances| casual::choose(&position, &glance, glances, &mut rng));
-        terms.weighs_pass = nears_end(&position, &glance);
-        if casual.is_some() && !terms.weighs_pass {
-            budget.visits = 2;
+    pub(crate) fn scheduler(&self) -> Scheduler {
+        self.thinker.scheduler.clone()
+    }
+
+    pub(crate) fn params_mut(&mut self) -> &mut SearchParams {
+        &mut self.options.params
+    }
+
+    /// Does now what the first move on this board would otherwise do on the clock.
+    pub(crate) fn prepare(&mut self, size: Size) {
+        self.thinker.scheduler.prepare(size);
+        if !self.options.network.is_embedded() {
+            let new = || Thinker::new(Scheduler::new(Network::embedded(), self.options.kernel, self.options.threads));
+            self.stand_in.get_or_insert_with(new).scheduler.prepare(size);
         }
-        let earlier = self.earlier.take().filter(|_| budget.is_time_alone());
-        let mut search = Search::new(&mut self.oracle, position, terms, earlier);
-        budget.spend(&mut search, &mut self.oracle, watch);
-
-        watch(&search, true);
-        let summary = search.summary();
-        let mut choice = casual.unwrap_or_else(|| draw_move(&search, self.level(), &mut rng));
-        let cleans_up = request.cleans_up || self.options.captures_all_dead;
-        if search.terms().restrictions.is_empty() && (search.terms().weighs_pass || choice == Move::Pass) {
-            choice = self.finish(&search, choice, cleans_up, &budget);
-        }
-        tracing::debug!(%color, %choice, visits = summary.visits, win_rate = summary.win_rate, lead = summary.lead, "chose");
-        let resigns = self.options.resigns
-            && !request.cleans_up
-            && choice != Move::Pass
-            && self.is_hopeless(game, color, &summary, glance.values.lead);
-        self.earlier = budget.is_time_alone().then_some(search);
-        if resigns { Decision::Resign } else { Decision::Play(choice) }
     }
 
-    /// Both the search and the network's first impression must give up, since a pure function has no earlier turns.
-    fn is_hopeless(&self, game: &Game, color: Color, summary: &Candidate, first_impression: f32) -> bool {
-        let size = game.settings().size;
-        // The network assumes strong play, and the opponent of a low level gives much back.
-        let patience = self.level().map_or(0.4, |level| 0.8 + 0.3 * f32::from(8_u8.saturating_sub(level.get())));
-        let margin = patience * size.side() as f32 + handicap::patience(game, color);
-        let is_late = game.moves().count() > size.area() * if self.level().is_some() { 2 } else { 1 } / 5;
-        is_late && summary.win_rate < 0.02 && summary.lead.max(first_impression) < -margin
+    pub(crate) fn decide(
+        &mut self,
+        game: &Game,
+        color: Color,
+        circumstances: Circumstances,
+        watch: Watch<'_>,
+    ) -> Decision {
+        let least_time = LEAST_EVALUATIONS * self.thinker.scheduler.pace(game.settings().size);
+        let is_too_slow = circumstances.allowance.is_some_and(|allowance| allowance < least_time);
+        let thinker = self.stand_in.as_mut().filter(|_| is_too_slow).unwrap_or(&mut self.thinker);
+        let turn = Turn { game, color, options: &self.options, seed: self.seed, circumstances, start: Instant::now() };
+        thinker.decide(&turn, watch)
     }
 
-    /// Starts a search at full strength, whatever the level. Give it back to [`Self::keep`] to have it reused.
-    pub(crate) fn start_analysis(&mut self, game: &Game, color: Color, terms: Terms) -> Search {
-        let (position, earlier) = (self.position(game, color), self.earlier.take());
-        Search::new(&mut self.oracle, position, Terms { seed: self.seed, ..terms }, earlier)
+    /// For a search at full strength over every legal move.
+    pub(crate) fn analysis_options(&self) -> SearchOptions {
+        let (params, seed) = (self.options.params, self.seed);
+        SearchOptions { params, seed, move_set: MoveSet::Legal, ..SearchOptions::default() }
+    }
+
+    /// Give the search back to [`Self::keep`] to have its tree reused.
+    pub(crate) fn start_analysis(&mut self, game: &Game, color: Color, restrictions: Vec<Restriction>) -> Search {
+        let options = SearchOptions { restrictions, ..self.analysis_options() };
+        let earlier = self.thinker.earlier.take();
+        self.thinker.scheduler.start(Position::of_game(game, color), options, earlier)
     }
 
     pub(crate) fn keep(&mut self, search: Search) {
-        self.earlier = Some(search);
-    }
-
-    /// A fresh search of this many visits, at full strength.
-    pub(crate) fn analyse(&mut self, game: &Game, color: Color, visits: u32) -> Search {
-        self.earlier = None;
-        let mut search = self.start_analysis(game, color, Terms::default());
-        search.run(&mut self.oracle, visits.max(2));
-        search
+        self.thinker.earlier = Some(search);
     }
 }

@@ -77,6 +77,9 @@ pub(super) struct EngineFlags {
     /// auto, avx512, avx2, neon or portable; all play the same moves
     #[arg(long, global = true, default_value = "auto")]
     kernel: Kernel,
+    /// Set a search parameter, under KataGo's name; GTP's kata-list-params lists them
+    #[arg(long = "param", global = true, value_name = "NAME=VALUE", value_delimiter = ',')]
+    params: Vec<String>,
     /// Play every game to the count
     #[arg(long, global = true)]
     no_resign: bool,
@@ -104,7 +107,14 @@ impl EngineFlags {
     pub fn options(&self) -> anyhow::Result<Options> {
         let defaults = Options::default();
         let searched = self.visits.map(Strength::Visits).or(self.move_time.map(Strength::MoveTime));
+        let mut params = defaults.params;
+        for setting in &self.params {
+            let (name, value) =
+                setting.split_once('=').with_context(|| format!("write --param NAME=VALUE, not {setting:?}"))?;
+            params.set(name.trim(), value)?;
+        }
         Ok(Options {
+            params,
             network: self.model.as_deref().map_or(Ok(defaults.network), load_network)?,
             strength: searched.unwrap_or(Strength::Level(self.level.unwrap_or_default())),
             seed: self.seed,

@@ -5,9 +5,9 @@ use std::time::Instant;
 
 use super::EngineFlags;
 use crate::board::{Move, Size, mix};
-use crate::bot::{Bot, Options};
 use crate::game::{Game, Settings};
-use crate::net::{Position, Query, Viewing};
+use crate::net::{Evaluator, Position, Query, Viewing};
+use crate::search::{Limits, Scheduler, SearchOptions, SearchParams};
 
 const DEFAULT_VISITS: u32 = 400;
 /// Moves by the raw policy between two searches, as a share of the board.
@@ -21,31 +21,39 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, flags: &EngineFlags) -> anyhow::Result<()> {
-    let options = Options { seed: Some(flags.seed.unwrap_or(0)), ..flags.options()? };
+    let options = flags.options()?;
+    let search_options =
+        SearchOptions { params: options.params, seed: flags.seed.unwrap_or(0), ..SearchOptions::default() };
     let (mut out, peak, mut signature) = (io::stdout(), options.network.measure_peak(options.kernel), 0);
     writeln!(out, "network {}, kernel {}, threads {}", options.network.name(), options.kernel, options.threads)?;
     writeln!(out, "peak of one core: {:.1} GFLOP/s", peak / 1e9)?;
     let sizes = flags.size.map_or(vec![Size::new(9)?, Size::new(19)?], |size| vec![size]);
     for size in sizes {
-        let mut bot = Bot::new(options.clone());
-        let operations = 2.0 * bot.oracle().evaluator.prepare(size) as f64;
-        let games = sample_games(&mut bot, flags.settings().on(size).lenient(), args.positions)?;
+        let mut evaluator = Evaluator::new(options.network.clone(), options.kernel, options.threads);
+        let operations = 2.0 * evaluator.prepare(size) as f64;
+        let games = sample_games(&mut evaluator, flags.settings().on(size).lenient(), args.positions)?;
         let visits = flags.visits.unwrap_or(DEFAULT_VISITS);
-        let evaluations = evaluation_rate(&mut bot, games.iter().map(position_of).collect(), visits);
+        let evaluations = evaluation_rate(&mut evaluator, games.iter().map(position_of).collect(), visits);
 
+        let scheduler = Scheduler::new(options.network.clone(), options.kernel, options.threads);
+        scheduler.prepare(size);
         let (start, mut searched) = (Instant::now(), 0);
         for game in &games {
-            let search = bot.analyse(game, game.turn(), visits);
+            let search = scheduler.search(position_of(game), search_options.clone(), Limits::visits(visits.max(2)));
             searched += search.visits();
-            for candidate in search.candidates() {
+            for candidate in search.report().candidates() {
                 signature = [candidate.choice.code(), candidate.visits.into(), candidate.utility.to_bits().into()]
                     .into_iter()
                     .fold(signature, mix);
             }
         }
         let visit_rate = f64::from(searched) / start.elapsed().as_secs_f64();
+        let (width, height) = (size.width(), size.height());
         let share = 100.0 * evaluations * operations / peak / options.threads as f64;
-        writeln!(out, "{size}x{size}: {evaluations:.1} evaluations/s ({share:.0}% of peak), {visit_rate:.1} visits/s")?;
+        writeln!(
+            out,
+            "{width}x{height}: {evaluations:.1} evaluations/s ({share:.0}% of peak), {visit_rate:.1} visits/s"
+        )?;
     }
     Ok(writeln!(out, "signature {signature:016x}")?)
 }
@@ -55,13 +63,15 @@ fn position_of(game: &Game) -> Position {
 }
 
 /// One game at stages from the opening to the endgame.
-fn sample_games(bot: &mut Bot, settings: Settings, count: u32) -> anyhow::Result<Vec<Game>> {
+fn sample_games(evaluator: &mut Evaluator, settings: Settings, count: u32) -> anyhow::Result<Vec<Game>> {
     let (mut game, mut stages) = (Game::new(settings), Vec::new());
     for stage in 0..count {
         for _ in 0..if stage == 0 { 2 } else { settings.size.area().div_ceil(STRIDE) } {
             let query = Query { position: position_of(&game), viewing: Viewing::default() };
-            let evaluation = bot.oracle().evaluate(vec![query], true).swap_remove(0);
-            game.play(game.turn(), evaluation.moves.first().map_or(Move::Pass, |entry| entry.0))?;
+            let (points, optimism) = (query.position.safe_points(), SearchParams::default().root_policy_optimism);
+            let policy = evaluator.evaluate(&[query], |output| output.policy(points, optimism)).swap_remove(0);
+            let likeliest = policy.into_iter().rev().max_by(|a, b| a.1.total_cmp(&b.1));
+            game.play(game.turn(), likeliest.map_or(Move::Pass, |entry| entry.0))?;
         }
         stages.push(game.clone());
     }
@@ -69,8 +79,7 @@ fn sample_games(bot: &mut Bot, settings: Settings, count: u32) -> anyhow::Result
 }
 
 /// Features, forward pass and policy with no cache, in batches of the size that a search of some hundred visits makes.
-fn evaluation_rate(bot: &mut Bot, positions: Vec<Position>, visits: u32) -> f64 {
-    let evaluator = &mut bot.oracle().evaluator;
+fn evaluation_rate(evaluator: &mut Evaluator, positions: Vec<Position>, visits: u32) -> f64 {
     let (start, before) = (Instant::now(), evaluator.evaluations());
     for position in positions {
         let followed_by = |vertex| {

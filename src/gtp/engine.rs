@@ -4,16 +4,17 @@ use super::call::{Call, Failure, Link};
 use super::commands;
 use super::wire::{Line, MAX_LINE, response};
 use crate::board::{ByColor, Size};
-use crate::bot::{Bot, Level};
+use crate::bot::{Bot, Clock, Level, TimeControl};
 use crate::game::{Game, GameError, Settings};
 use crate::score::Points;
-use crate::search::{Clock, TimeControl};
+use crate::search::Scheduler;
 
 /// A GTP engine: a game in free play under simple ko, a bot, and the clocks.
 #[derive(Debug)]
 pub struct Engine {
     pub(super) game: Game,
     pub(super) bot: Bot,
+    pub(super) scheduler: Scheduler,
     pub(super) name: String,
     pub(super) version: String,
     pub(super) time_control: Option<TimeControl>,
@@ -32,9 +33,11 @@ impl Default for Engine {
 
 impl Engine {
     /// An engine that starts with the size, komi and rules of `settings`.
-    pub fn new(bot: Bot, settings: Settings) -> Self {
+    pub fn new(mut bot: Bot, settings: Settings) -> Self {
+        bot.prepare(settings.size);
         Self {
             game: Game::new(settings.lenient()),
+            scheduler: bot.scheduler(),
             bot,
             name: env!("CARGO_PKG_NAME").to_owned(),
             version: env!("CARGO_PKG_VERSION").to_owned(),
@@ -111,6 +114,7 @@ impl Engine {
     pub(super) fn start_game(&mut self, game: Game) {
         (self.game, self.is_loaded) = (game, false);
         self.bot.new_game();
+        self.bot.prepare(self.size());
         self.restart_clocks();
     }
 

@@ -4,10 +4,11 @@ use std::time::Duration;
 
 use super::call::{Call, Failure, SYNTAX};
 use crate::board::{Color, Move, PointSet, Size, join};
-use crate::search::{Candidate, Restriction, Search};
+use crate::search::{Candidate, Report, Restriction, Search};
 
 /// Without an interval, and with one of 0, reports come this often.
 const DEFAULT_INTERVAL: Duration = Duration::from_millis(100);
+const MAX_VARIATION: usize = 20;
 const MAX_RESTRICTIONS: usize = 1000;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -68,45 +69,43 @@ impl InfoOptions {
 
     /// One line with its line feed; empty if no move has been searched yet.
     pub fn line(&self, search: &Search) -> String {
-        let size = search.position().size();
+        let (size, report) = (search.position().size(), search.report());
         // A move that mirrors a searched one is shown too, with the same figures.
         let mirrored = |candidate: Candidate| {
-            search.mirrors(candidate.choice).into_iter().map(move |symmetry| (candidate, symmetry))
+            report.mirrors(candidate.choice).into_iter().map(move |symmetry| (candidate, symmetry))
         };
-        let shown = search.candidates().into_iter().flat_map(mirrored).take(self.max_moves);
+        let shown = report.candidates().into_iter().flat_map(mirrored).take(self.max_moves);
         let mut parts: Vec<String> = shown
             .enumerate()
-            .map(|(order, (candidate, symmetry))| self.info(search, &candidate, order, symmetry))
+            .map(|(order, (candidate, symmetry))| self.info(report, size, &candidate, order, symmetry))
             .collect();
         if parts.is_empty() {
             return String::new();
         }
-        let root = search.summary();
+        let root = report.summary();
         if self.root_info {
             parts.push(format!("rootInfo visits {} {}", root.visits, kata_values(&root)));
         }
         if self.ownership {
-            parts.push(format!("ownership {}", ownership(search.ownership(&root), size, 0)));
+            parts.push(format!("ownership {}", ownership(report.ownership(&root), size, 0)));
         }
         parts.join(" ") + "\n"
     }
 
-    fn info(&self, search: &Search, candidate: &Candidate, order: usize, symmetry: u8) -> String {
-        let size = search.position().size();
+    fn info(&self, report: Report<'_>, size: Size, candidate: &Candidate, order: usize, symmetry: u8) -> String {
         let mirror = |choice: Move| choice.vertex().map_or(choice, |vertex| vertex.transformed(size, symmetry).into());
-        let Candidate { visits, prior, win_rate, win_rate_bound, utility_bound, .. } = *candidate;
+        let Candidate { visits, prior, win_rate, win_rate_lcb, utility_lcb, .. } = *candidate;
         let figures = match self.dialect {
             Dialect::Leela => {
                 let [win_rate, prior, bound] =
-                    [win_rate, prior, win_rate_bound].map(|share| (share * 10_000.0).round() as u32);
+                    [win_rate, prior, win_rate_lcb].map(|share| (share * 10_000.0).round() as u32);
                 format!("winrate {win_rate} prior {prior} lcb {bound}")
             }
-            Dialect::Kata => format!(
-                "{} prior {prior:.6} lcb {win_rate_bound:.6} utilityLcb {utility_bound:.6}",
-                kata_values(candidate)
-            ),
+            Dialect::Kata => {
+                format!("{} prior {prior:.6} lcb {win_rate_lcb:.6} utilityLcb {utility_lcb:.6}", kata_values(candidate))
+            }
         };
-        let variation = search.variation(candidate);
+        let variation = Vec::from_iter(report.variation(candidate).take(MAX_VARIATION));
         let moves = join(variation.iter().map(|step| mirror(step.0)));
         let mut info =
             format!("info move {} visits {visits} {figures} order {order} pv {moves}", mirror(candidate.choice));
@@ -114,7 +113,7 @@ impl InfoOptions {
             info += &format!(" pvVisits {}", join(variation.iter().map(|step| step.1)));
         }
         if self.moves_ownership {
-            info += &format!(" movesOwnership {}", ownership(search.ownership(candidate), size, symmetry));
+            info += &format!(" movesOwnership {}", ownership(report.ownership(candidate), size, symmetry));
         }
         info
     }

@@ -1,7 +1,5 @@
 //! Runs batches of positions through a network, on several threads.
 
-use std::time::{Duration, Instant};
-
 use super::crew::Crew;
 use super::features::Features;
 use super::forward::Workspace;
@@ -24,7 +22,6 @@ pub(crate) struct Evaluator {
     workers: Vec<Worker>,
     crew: Crew,
     evaluations: u64,
-    busy: Duration,
 }
 
 #[derive(Default)]
@@ -37,18 +34,13 @@ struct Worker {
 impl Evaluator {
     pub fn new(network: Network, kernel: Kernel, threads: usize) -> Self {
         let mut workers: Vec<Worker> = (0..threads.clamp(1, MAX_THREADS)).map(|_| Worker::default()).collect();
-        workers.iter_mut().for_each(|worker| worker.encoder.area_allows_suicide = network.model().area_allows_suicide);
-        Self { network, kernel, crew: Crew::new(workers.len()), workers, evaluations: 0, busy: Duration::ZERO }
+        workers.iter_mut().for_each(|worker| worker.encoder = Encoder::for_network(&network));
+        Self { network, kernel, crew: Crew::new(workers.len()), workers, evaluations: 0 }
     }
 
     /// The number of positions evaluated so far.
     pub fn evaluations(&self) -> u64 {
         self.evaluations
-    }
-
-    /// The mean time that an evaluation has taken.
-    pub fn pace(&self) -> Duration {
-        self.busy.div_f64(self.evaluations.max(1) as f64)
     }
 
     /// Packs the weights for a size now, and returns the multiply-adds in one evaluation's matrix products.
@@ -62,12 +54,10 @@ impl Evaluator {
         self.evaluations += queries.len() as u64;
         let (network, kernel, threads) = (&self.network, self.kernel, self.workers.len());
         let plan = network.plan(first.position.size());
-        let (began, plan, read) = (Instant::now(), &plan, &read);
+        let (plan, read) = (&plan, &read);
         let shares = self.workers.iter_mut().zip(queries.chunks(queries.len().div_ceil(threads)));
         let jobs = shares.map(|(worker, share)| move || worker.run(kernel, network, plan, share, read)).collect();
-        let results = self.crew.run(jobs).into_iter().flatten().collect();
-        self.busy += began.elapsed();
-        results
+        self.crew.run(jobs).into_iter().flatten().collect()
     }
 }
 

@@ -1,8 +1,8 @@
 //! The network's inputs: KataGo's "V7" features.
 
-use super::Position;
+use super::{Network, Position};
 use crate::board::{Board, Color, LadderReader, Ladders, Move, PerPoint, PointSet, Size, Suicide, mix};
-use crate::game::{KoRule, Tax};
+use crate::game::{KoRule, RuleSet, Tax};
 
 pub(crate) const PLANES: usize = 22;
 pub(crate) const GLOBALS: usize = 19;
@@ -73,12 +73,25 @@ impl Features {
 pub(crate) struct Encoder {
     reader: LadderReader,
     remembered: Vec<(u64, Ladders)>,
-    pub(super) area_allows_suicide: bool,
+    area_allows_suicide: bool,
+    /// The network was trained without the button, and with only the usual tax for each kind of scoring. Inputs that
+    /// it has never seen would put its lead off by many points.
+    knows_only_common_rules: bool,
 }
 
 impl Encoder {
+    pub(super) fn for_network(network: &Network) -> Self {
+        let area_allows_suicide = network.model().area_allows_suicide;
+        Self { area_allows_suicide, knows_only_common_rules: network.is_embedded(), ..Self::default() }
+    }
+
+    fn rules_as_shown(&self, rules: RuleSet) -> RuleSet {
+        let usual_tax = if rules.counts_territory() { Tax::Seki } else { Tax::None };
+        if self.knows_only_common_rules { RuleSet { tax: usual_tax, button: false, ..rules } } else { rules }
+    }
+
     pub fn encode(&mut self, position: &Position, viewing: Viewing) -> Features {
-        let (board, mover, rules) = (position.board(), position.mover(), position.rules);
+        let (board, mover, rules) = (position.board(), position.mover(), self.rules_as_shown(position.rules));
         let size = board.size();
         let mut bits = PerPoint::filled(1 << plane::ON_BOARD);
         let mut set = |plane: usize, points: PointSet| points.into_iter().for_each(|vertex| bits[vertex] |= 1 << plane);
@@ -91,7 +104,7 @@ impl Encoder {
             globals[global::TERRITORY] = 1.0;
         } else {
             let suicide = if self.area_allows_suicide { Suicide::Allowed } else { rules.suicide_rule() };
-            let (area, lead) = position.count_area(suicide);
+            let (area, lead) = position.count_area(suicide, rules.tax);
             set(plane::AREA, area[mover]);
             set(plane::AREA + 1, area[mover.opponent()]);
             globals[global::PARITY] = parity_wave(komi, size);
@@ -136,7 +149,7 @@ impl Encoder {
         globals[global::SUICIDE] = rules.suicide.into();
         globals[global::TAX] = (rules.tax != Tax::None).into();
         globals[global::TAX + 1] = (rules.tax == Tax::All).into();
-        globals[global::BUTTON] = position.is_button_free().into();
+        globals[global::BUTTON] = (rules.button && position.is_button_free()).into();
         globals[global::ENCORE] = viewing.encore.into();
         globals[global::PASS_ENDS] = (!hidden && position.pass_would_end()).into();
         globals[global::ADVANTAGE] = (viewing.advantage != 0.0).into();

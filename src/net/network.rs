@@ -15,6 +15,10 @@ use crate::board::Size;
 /// With more weights than this, the packings for both tiles would take over half a gigabyte.
 const LARGE: usize = 12_000_000;
 
+static EMBEDDED: LazyLock<Network> = LazyLock::new(|| {
+    Network::from_reader(&include_bytes!("embedded.bin")[..]).expect("the embedded network is a valid file")
+});
+
 /// The weights of a network. Clones are cheap and share them.
 #[derive(Clone)]
 pub struct Network {
@@ -31,9 +35,6 @@ struct Shared {
 impl Network {
     /// The network that is compiled into this crate.
     pub fn embedded() -> Self {
-        static EMBEDDED: LazyLock<Network> = LazyLock::new(|| {
-            Network::from_reader(&include_bytes!("embedded.bin")[..]).expect("the embedded network is a valid file")
-        });
         EMBEDDED.clone().in_integers()
     }
 
@@ -51,6 +52,10 @@ impl Network {
     pub fn from_reader(source: impl Read) -> Result<Self, NetworkError> {
         let shared = Arc::new(Shared { model: Model::read(source)?, plans: Default::default() });
         Ok(Self { shared, precision: Precision::Float })
+    }
+
+    pub(crate) fn is_embedded(&self) -> bool {
+        Arc::ptr_eq(&self.shared, &EMBEDDED.shared)
     }
 
     /// The name in the file's header.

@@ -117,6 +117,9 @@ impl Position {
 
     /// Replaces the board as an editor would. Earlier positions still may not be repeated by the bot.
     fn set_up(&mut self, board: Board, mover: Color) {
+        if self.seen.len() >= 2 * MEMORY {
+            self.seen.drain(..self.seen.len() - MEMORY);
+        }
         self.seen.push(Seen { hash: self.board().hash(), mover: self.mover, passed: false });
         self.ever_occupied |= board.occupied();
         self.boards[self.now] = board;
@@ -205,18 +208,18 @@ impl Position {
     }
 
     /// Each colour's points if play ended here under area scoring, and the mover's lead with tax, komi and button.
-    pub fn count_area(&self, suicide: Suicide) -> (ByColor<PointSet>, f32) {
+    pub fn count_area(&self, suicide: Suicide, tax: Tax) -> (ByColor<PointSet>, f32) {
         let board = self.board();
         let whole = board.area_as_it_stands(suicide);
-        let (mut area, mut tax) = (whole, ByColor::<usize>::default());
-        for color in Color::BOTH.into_iter().filter(|_| self.rules.tax != Tax::None) {
+        let (mut area, mut group_tax) = (whole, ByColor::<usize>::default());
+        for color in Color::BOTH.into_iter().filter(|_| tax != Tax::None) {
             area[color] = whole[color] & board.stone_set(color);
             for region in board.independent_regions(whole, color) {
                 area[color] |= region;
-                tax[color] += if self.rules.tax == Tax::All { 2 } else { 0 };
+                group_tax[color] += if tax == Tax::All { 2 } else { 0 };
             }
         }
-        let points = |color: Color| area[color].len() as f32 - tax[color] as f32;
+        let points = |color: Color| area[color].len() as f32 - group_tax[color] as f32;
         (area, points(self.mover) - points(self.mover.opponent()) + self.effective_komi())
     }
 

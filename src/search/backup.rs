@@ -4,105 +4,105 @@ use std::f32::consts::PI;
 
 use libm::{atanf, expf, powf};
 
-use super::Search;
-use super::tree::{BiasShare, NodeId, ROOT};
+use super::SearchParams;
+use super::tree::{NodeId, ROOT, Tree};
 use super::utility::Means;
-use crate::board::{Move, Vertex, mix};
-use crate::net::Position;
+use super::value_bias::BiasTable;
 
-/// The share of a bucket's mean error that is taken off each evaluation in it.
-const BIAS_TRUST: f32 = 0.45;
+#[derive(Default)]
+pub(super) struct Backup {
+    biases: BiasTable,
+    /// Kept only for its memory.
+    shares: Vec<Share>,
+}
 
-impl Search {
-    pub(super) fn recompute(&mut self, id: NodeId) {
-        let node = &self.nodes[id];
-        let (own, own_weight) = node.own;
-        if node.is_final {
-            let node = &mut self.nodes[id];
-            node.weight = own_weight * node.visits as f32;
-            (node.means, node.weight_square) = (own, own_weight * node.weight);
+/// What a child counts for in its parent's means.
+struct Share {
+    child: NodeId,
+    prior: f32,
+    /// For the parent's mover.
+    utility: f32,
+    weight: f32,
+}
+
+impl Backup {
+    /// Counts a visit to each node of a path from the root.
+    pub fn visit(&mut self, tree: &mut Tree, path: &[NodeId], params: &SearchParams) {
+        for &id in path.iter().rev() {
+            tree[id].visits += 1;
+            self.recompute(tree, id, params);
+        }
+    }
+
+    pub fn recompute(&mut self, tree: &mut Tree, id: NodeId, params: &SearchParams) {
+        let own = tree[id].own;
+        if tree[id].is_terminal {
+            let node = &mut tree[id];
+            node.weight = own.weight * node.visits as f32;
+            (node.means, node.weight_square) = (own.means, own.weight * node.weight);
             return;
         }
 
-        let mut shares = std::mem::take(&mut self.shares);
-        shares.clear();
-        shares
-            .extend(node.children.iter().map(|&child| (child, self.nodes[child].weight)).filter(|share| share.1 > 0.0));
-        self.prune_noise(&mut shares);
-        self.favour_the_better(&mut shares);
+        self.shares.clear();
+        for edge in tree[id].edges.iter().filter(|edge| tree[edge.child].weight > 0.0) {
+            let (utility, weight) = (tree.utility(edge), tree[edge.child].weight);
+            self.shares.push(Share { child: edge.child, prior: edge.prior, utility, weight });
+        }
+        prune_noise(&mut self.shares, params);
+        weight_by_value(&mut self.shares, params);
         let (mut sums, mut weight, mut weight_square) = (Means::default(), 0.0, 0.0);
-        for &(child, share) in &shares {
-            let child = &self.nodes[child];
-            sums = sums.blend(1.0, child.means, share);
-            weight += share;
-            weight_square += child.weight_square * (share / child.weight) * (share / child.weight);
+        for share in &self.shares {
+            let child = &tree[share.child];
+            sums = sums.blend(1.0, child.means, share.weight);
+            weight += share.weight;
+            weight_square += child.weight_square * (share.weight / child.weight) * (share.weight / child.weight);
         }
-        self.shares = shares;
 
-        let error = if weight > 0.0 { sums.utility / weight - own.utility } else { 0.0 };
-        let own = own.with_utility(own.utility + self.update_bias(id, error, weight));
-        let node = &mut self.nodes[id];
-        node.weight = weight + own_weight;
-        node.weight_square = weight_square + own_weight * own_weight;
-        node.means = sums.blend(1.0 / node.weight, own, own_weight / node.weight);
-    }
-
-    /// A child that is worse than the likelier ones counts for no more than its prior would have given it.
-    fn prune_noise(&self, shares: &mut [(NodeId, f32)]) {
-        let (mut weight, mut prior, mut utility) = (0.0, 0.0, 0.0);
-        for (child, share) in shares {
-            let child = &self.nodes[*child];
-            if prior > 0.0 {
-                let (gap, due) = (child.appeal() - utility / weight, 2.0 * weight * child.prior / prior);
-                if gap < 0.0 && *share > due {
-                    *share = due + (*share - due) * expf(gap / 0.15);
-                }
-            }
-            weight += *share;
-            prior += child.prior;
-            utility += *share * child.appeal();
-        }
-    }
-
-    /// Shifts weight from children that are clearly below the mean to the others.
-    fn favour_the_better(&self, shares: &mut [(NodeId, f32)]) {
-        if shares.len() < 2 {
-            return;
-        }
-        let total = |shares: &[(NodeId, f32)]| shares.iter().map(|share| share.1).sum::<f32>();
-        let before = total(shares);
-        let mean = shares.iter().map(|&(child, share)| share * self.nodes[child].appeal()).sum::<f32>() / before;
-        for (child, share) in shares.iter_mut() {
-            // Student's t with three degrees of freedom.
-            let t = (self.nodes[*child].appeal() - mean) * (0.5 * share.sqrt()).sqrt();
-            *share *= (0.5001 + (atanf(t) + t / (1.0 + t * t)) / PI).sqrt().sqrt();
-        }
-        let scale = before / total(shares);
-        shares.iter_mut().for_each(|share| share.1 *= scale);
-    }
-
-    /// Records how far the network was off here, and returns the correction for all nodes after the same local move.
-    fn update_bias(&mut self, id: NodeId, error: f32, children_weight: f32) -> f32 {
-        let Some(share) = self.nodes[id].bias.as_mut().filter(|_| id != ROOT) else { return 0.0 };
-        let (errors, weights) = self.biases.entry(share.bucket).or_default();
-        let weight = powf(children_weight, 0.85);
-        *errors += weight * error - share.weighted_error;
-        *weights += weight - share.weight;
-        (share.weighted_error, share.weight) = (weight * error, weight);
-        if *weights > 0.001 { BIAS_TRUST * *errors / *weights } else { 0.0 }
+        let node = &mut tree[id];
+        let error = if weight > 0.0 { sums.utility / weight - own.means.utility } else { 0.0 };
+        let bias = node.bias.as_mut().filter(|_| id != ROOT);
+        let correction = bias.map_or(0.0, |share| self.biases.update(share, error, weight, params));
+        let corrected = own.means.with_utility(own.means.utility + correction);
+        node.weight = weight + own.weight;
+        node.weight_square = weight_square + own.weight * own.weight;
+        node.means = sums.blend(1.0 / node.weight, corrected, own.weight / node.weight);
     }
 }
 
-/// The bucket of a move: itself, the move before, the ko, and the stones and ataris within two lines of it.
-pub(super) fn bias_share(before: &Position, choice: Move) -> Option<BiasShare> {
-    let (board, centre) = (before.board(), choice.vertex()?);
-    let near = |line: usize| line.saturating_sub(2)..board.size().side().min(line + 3);
-    let window = near(centre.row()).flat_map(|row| near(centre.column()).map(move |column| Vertex::at(column, row)));
-    let state = |vertex: Vertex| {
-        board.get(vertex).map_or(0, |color| 1 + 2 * color as u64 + u64::from(board.liberties(vertex) == 1))
-    };
-    let shape = window.fold(0, |shape, vertex| 5 * shape + state(vertex));
-    let previous = before.history().first().map_or(0, |previous| previous.code());
-    let facts = [choice.code(), before.mover() as u64, previous, board.ko().map_or(0, |ko| Move::Play(ko).code())];
-    Some(BiasShare { bucket: facts.into_iter().fold(mix(0, shape), mix), weighted_error: 0.0, weight: 0.0 })
+/// A child that is worse than the likelier ones counts for no more than its prior would have given it.
+fn prune_noise(shares: &mut [Share], params: &SearchParams) {
+    let (mut weight, mut prior, mut utility) = (0.0, 0.0, 0.0);
+    for share in shares {
+        if prior > 0.0 {
+            let (gap, due) = (share.utility - utility / weight, 2.0 * weight * share.prior / prior);
+            if gap < 0.0 && share.weight > due {
+                share.weight = due + (share.weight - due) * expf(gap / params.noise_prune_utility_scale);
+            }
+        }
+        weight += share.weight;
+        prior += share.prior;
+        utility += share.weight * share.utility;
+    }
+}
+
+/// Shifts weight from children that are clearly below the mean to the others.
+fn weight_by_value(shares: &mut [Share], params: &SearchParams) {
+    if shares.len() < 2 {
+        return;
+    }
+    let total = |shares: &[Share]| shares.iter().map(|share| share.weight).sum::<f32>();
+    let before = total(shares);
+    let mean = shares.iter().map(|share| share.weight * share.utility).sum::<f32>() / before;
+    for share in shares.iter_mut() {
+        // Student's t with three degrees of freedom.
+        let t = (share.utility - mean) * (0.5 * share.weight.sqrt()).sqrt();
+        let chance = 0.5001 + (atanf(t) + t / (1.0 + t * t)) / PI;
+        // The usual exponent is two square roots, which are much quicker than a power.
+        share.weight *= match params.value_weight_exponent {
+            0.25 => chance.sqrt().sqrt(),
+            exponent => powf(chance, exponent),
+        };
+    }
+    let scale = before / total(shares);
+    shares.iter_mut().for_each(|share| share.weight *= scale);
 }

@@ -1,20 +1,32 @@
-//! Tree search, and the clock that may limit it.
+//! Tree search.
 //!
-//! A search is a pure function of its position, its [`Terms`] and the number of steps taken. Leaves are gathered in
-//! batches whose size depends on the tree alone, and a cached evaluation is treated exactly as a fresh one.
+//! A [`Search`] never calls the network: it hands out requests and takes back evaluations. The [`Scheduler`] owns the
+//! cache and the threads, and runs any number of searches against their [`Limits`].
+//!
+//! A search is a pure function of its position, its options and its number of visits. Leaves are gathered in batches
+//! whose size depends on the tree alone, and a cached evaluation is treated exactly as a fresh one.
 
 mod backup;
-mod clock;
-mod driver;
+mod cache;
 mod evaluation;
+mod options;
+mod params;
+mod playouts;
 mod report;
 mod root;
+mod scheduler;
 mod select;
+mod task;
+#[cfg(test)]
+mod tests;
 mod tree;
 mod utility;
+mod value_bias;
 
-pub(crate) use clock::{Clock, Overtime, TimeControl};
-pub(crate) use driver::{Search, Terms};
-pub(crate) use evaluation::{Evaluation, Oracle};
-pub(crate) use report::Candidate;
-pub(crate) use root::Restriction;
+pub(crate) use evaluation::{Evaluation, MoveSet, Request};
+pub(crate) use options::{Restriction, SearchOptions};
+pub(crate) use params::SearchParams;
+pub(crate) use playouts::Search;
+pub(crate) use report::{Candidate, Report};
+pub(crate) use scheduler::Scheduler;
+pub(crate) use task::{Limits, Task};

@@ -2,55 +2,64 @@
 
 use libm::logf;
 
-use super::Search;
-use super::tree::{Node, NodeId, ROOT};
-use super::utility::RANGE;
-
-const URGENCY_REDUCTION: f32 = 0.2;
-const ROOT_URGENCY_REDUCTION: f32 = 0.1;
-const TYPICAL_STDEV: f32 = 0.4;
-const VIRTUAL_LOSS: f32 = 0.3;
+use super::SearchParams;
+use super::tree::{Edge, Node, NodeId, ROOT, Tree};
 
 /// What a child's prior, divided by one more than its weight, is multiplied by.
-pub(super) fn exploration(node: &Node, children_weight: f32) -> f32 {
-    let (mean, weight) = (node.means.utility, node.weight);
-    let stdev = if weight <= 1.0 {
-        TYPICAL_STDEV
-    } else {
-        let square = node.means.utility_square.max(mean * mean);
-        ((2.0 * (mean * mean + TYPICAL_STDEV * TYPICAL_STDEV) + weight * square) / (weight + 1.0) - mean * mean)
-            .max(0.0)
-            .sqrt()
-    };
-    let factor = 1.0 + 0.85 * (stdev / TYPICAL_STDEV - 1.0);
-    factor * (1.0 + 0.45 * logf(1.0 + children_weight / 500.0)) * (children_weight + 0.01).sqrt()
+pub(super) fn exploration(node: &Node, children_weight: f32, params: &SearchParams) -> f32 {
+    let cpuct = params.cpuct_exploration
+        + params.cpuct_exploration_log * logf(1.0 + children_weight / params.cpuct_exploration_base);
+    let relative_stdev = utility_stdev(node, params) / params.cpuct_utility_stdev_prior;
+    let factor = 1.0 + params.cpuct_utility_stdev_scale * (relative_stdev - 1.0);
+    factor * cpuct * (children_weight + 0.01).sqrt()
 }
 
-impl Search {
-    /// The index among the node's moves to descend to; one past its children means a new child.
-    pub(super) fn select(&self, id: NodeId) -> usize {
-        let node = &self.nodes[id];
-        let children = || node.children.iter().map(|&child| &self.nodes[child]);
-        if id == ROOT && node.children.len() < self.compulsory {
-            return node.children.len();
-        }
-        let (weight, tried) = children()
-            .fold((0.0, 0.0), |sums, child| (sums.0 + child.weight + child.in_flight as f32, sums.1 + child.prior));
-        let exploration = exploration(node, weight);
-        let reduction = if id == ROOT { ROOT_URGENCY_REDUCTION } else { URGENCY_REDUCTION };
-        let trust = f32::min(tried * tried, 1.0);
-        let untried = node.mover.sign() * (trust * node.means.utility + (1.0 - trust) * node.own.0.utility)
-            - reduction * tried.sqrt();
-
-        let values = children().map(|child| {
-            // A playout in flight counts as a partial loss, so that the next one goes elsewhere.
-            let (waiting, appeal) = (child.in_flight as f32, if child.visits == 0 { untried } else { child.appeal() });
-            let loss = if child.visits == 0 { 1.0 } else { VIRTUAL_LOSS * waiting / (waiting + child.weight) };
-            appeal + loss * (-RANGE - appeal) + exploration * child.prior / (1.0 + child.weight + waiting)
-        });
-        let next = node.moves().get(node.children.len()).map(|&(_, prior)| untried + exploration * prior);
-        let best =
-            |best: (usize, f32), (index, value): (usize, f32)| if value > best.1 { (index, value) } else { best };
-        values.chain(next).enumerate().fold((0, f32::MIN), best).0
+/// Drawn towards the prior while the samples are few.
+fn utility_stdev(node: &Node, params: &SearchParams) -> f32 {
+    let (prior, prior_weight) = (params.cpuct_utility_stdev_prior, params.cpuct_utility_stdev_prior_weight);
+    if node.weight <= 1.0 {
+        return prior;
     }
+    let mean = node.means.utility;
+    let square = node.means.utility_square.max(mean * mean);
+    let sum_of_squares = prior_weight * (mean * mean + prior * prior) + node.weight * square;
+    (sum_of_squares / (node.weight + (prior_weight - 1.0)) - mean * mean).max(0.0).sqrt()
+}
+
+/// The edge to descend by; none if the node's next untried move is more promising.
+pub(super) fn select<'a>(tree: &'a Tree, id: NodeId, params: &SearchParams) -> Option<&'a Edge> {
+    let node = &tree[id];
+    let (mut children_weight, mut tried_prior) = (0.0, 0.0);
+    for edge in &node.edges {
+        children_weight = children_weight + tree[edge.child].weight + tree[edge.child].in_flight as f32;
+        tried_prior += edge.prior;
+    }
+    let exploration = exploration(node, children_weight, params);
+    let reduction = if id == ROOT { params.root_fpu_reduction_max } else { params.fpu_reduction_max };
+    let first_play = first_play_utility(node, tried_prior) - reduction * tried_prior.sqrt();
+
+    let (mut best, mut best_value) = (node.edges.first(), f32::MIN);
+    for edge in &node.edges {
+        let child = &tree[edge.child];
+        let waiting = child.in_flight as f32;
+        // A playout in flight counts as a partial loss, so that the next one goes elsewhere.
+        let (utility, loss) = match child.visits {
+            0 => (first_play, 1.0),
+            _ => (tree.utility(edge), params.virtual_loss_factor * waiting / (waiting + child.weight)),
+        };
+        let value = utility
+            + loss * (-params.utility_range() - utility)
+            + exploration * edge.prior / (1.0 + child.weight + waiting);
+        if value > best_value {
+            (best, best_value) = (Some(edge), value);
+        }
+    }
+    let widens = node.next_untried().is_some_and(|(_, prior)| first_play + exploration * prior > best_value);
+    if widens { None } else { best }
+}
+
+/// The more of the policy has been tried, the more the search's mean counts against the node's own evaluation.
+fn first_play_utility(node: &Node, tried_prior: f32) -> f32 {
+    let trust = f32::min(tried_prior * tried_prior, 1.0);
+    node.mover.sign() * (trust * node.means.utility + (1.0 - trust) * node.own.means.utility)
 }

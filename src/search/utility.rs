@@ -4,13 +4,12 @@ use std::f32::consts::FRAC_2_PI;
 
 use libm::atanf;
 
+use super::SearchParams;
 use crate::board::{Color, Size};
 use crate::net::Values;
 
-/// No utility is further from zero.
-pub(super) const RANGE: f32 = 1.0 + STATIC_WEIGHT + DYNAMIC_WEIGHT;
-const STATIC_WEIGHT: f32 = 0.1;
-const DYNAMIC_WEIGHT: f32 = 0.3;
+/// The width of the static score term, in board sides.
+const STATIC_SCALE: f32 = 2.0;
 /// Five-point Gauss-Hermite quadrature: offsets in standard deviations, and weights.
 const NORMAL: [(f32, f32); 5] =
     [(0.0, 0.533_333), (1.355_626, 0.222_076), (-1.355_626, 0.222_076), (2.856_97, 0.011_257), (-2.856_97, 0.011_257)];
@@ -45,51 +44,64 @@ impl Means {
     }
 }
 
+/// What one evaluation says, and how much it counts.
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct Estimate {
+    pub means: Means,
+    pub weight: f32,
+}
+
+/// An arc tangent of Black's score.
+#[derive(Debug, Clone, Copy)]
+struct ScoreTerm {
+    factor: f32,
+    /// The score around which points matter most.
+    centre: f32,
+    width: f32,
+}
+
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Utility {
-    /// The score, for Black, around which points matter most.
-    centre: f32,
-    side: f32,
+    terms: [ScoreTerm; 2],
 }
 
 impl Utility {
-    pub fn new(size: Size, expected_score: f32) -> Self {
-        let side = size.sqrt_area();
-        Self { centre: expected_score - (0.2 * expected_score).clamp(-0.75 * side, 0.75 * side), side }
+    pub fn new(size: Size, expected_score: f32, params: &SearchParams) -> Self {
+        let (side, scale) = (size.sqrt_area(), params.dynamic_score_center_scale);
+        let towards_zero =
+            (params.dynamic_score_center_zero_weight * expected_score).clamp(-scale * side, scale * side);
+        let centre = expected_score - towards_zero;
+        let fixed = ScoreTerm { factor: params.static_score_utility_factor, centre: 0.0, width: STATIC_SCALE * side };
+        let dynamic = ScoreTerm { factor: params.dynamic_score_utility_factor, centre, width: scale * side };
+        Self { terms: [fixed, dynamic] }
     }
 
-    /// Each score term's weight, centre and width.
-    fn terms(self) -> [(f32, f32, f32); 2] {
-        [(STATIC_WEIGHT, 0.0, 2.0 * self.side), (DYNAMIC_WEIGHT, self.centre, 0.75 * self.side)]
-    }
-
-    pub fn of_score(self, mean: f32, square: f32) -> f32 {
+    fn of_score(self, mean: f32, square: f32) -> f32 {
         let stdev = (square - mean * mean).max(0.0).sqrt();
         let at = |score: f32| {
-            self.terms()
-                .into_iter()
-                .map(|(weight, centre, width)| weight * atanf((score - centre) / width))
-                .sum::<f32>()
+            self.terms.iter().map(|term| term.factor * atanf((score - term.centre) / term.width)).sum::<f32>()
         };
         FRAC_2_PI * NORMAL.into_iter().map(|(offset, weight)| weight * at(mean + offset * stdev)).sum::<f32>()
     }
 
     /// The utility of one more point.
     pub fn slope(self, score: f32) -> f32 {
-        let slope = |(weight, centre, width): (f32, f32, f32)| {
-            weight * width / (width * width + (score - centre) * (score - centre))
+        let slope = |ScoreTerm { factor, centre, width }| {
+            factor * width / (width * width + (score - centre) * (score - centre))
         };
-        FRAC_2_PI * self.terms().into_iter().map(slope).sum::<f32>()
+        FRAC_2_PI * self.terms.into_iter().map(slope).sum::<f32>()
     }
 
-    /// An evaluation as means, and its weight: the surer the network is, the more it counts.
-    pub fn weigh(self, values: &Values, mover: Color) -> (Means, f32) {
+    /// The surer the network is, the more its evaluation counts.
+    pub fn estimate(self, values: &Values, mover: Color, params: &SearchParams) -> Estimate {
         let sign = mover.sign();
         let (win_loss, score) = (sign * (values.win - values.loss), sign * values.score_mean);
         let means =
             Means { win_loss, score, score_square: values.score_square, lead: sign * values.lead, ..Means::default() };
-        let weight =
-            values.errors.map_or(1.0, |errors| 0.25 / (errors.value + self.slope(score) * errors.score + 1.0 / 32.0));
-        (means.with_utility(win_loss + self.of_score(score, values.score_square)), weight)
+        let least_error = params.uncertainty_coeff / params.uncertainty_max_weight;
+        let weight = values.errors.map_or(1.0, |errors| {
+            params.uncertainty_coeff / (errors.value + self.slope(score) * errors.score + least_error)
+        });
+        Estimate { means: means.with_utility(win_loss + self.of_score(score, values.score_square)), weight }
     }
 }

@@ -1,7 +1,7 @@
 use std::collections::HashSet;
 
 use go_gtp::board::Color::{Black, White};
-use go_gtp::board::{Color, Move};
+use go_gtp::board::{Color, Move, Size};
 use go_gtp::bot::{Bot, Decision, MarkingAction, Strength};
 use go_gtp::game::{Game, GameError, Phase, Settings, fixed_handicap};
 use go_gtp::gtp::Engine;
@@ -151,7 +151,7 @@ fn it_resigns_a_hopeless_game_unless_told_not_to() {
     play(&mut game, "A5 G5 B8 F8 A8 G8 A2 G2 B3 H3 B7 H7 B4 H5 B6 J5");
     let resigns_after = |moves: usize, may_resign: bool| {
         let hopeless = Game::replay(settings, game.events()[..moves].to_vec()).unwrap();
-        bot(level(1), |options| options.resigns = may_resign).choose(&hopeless, Black) == Decision::Resign
+        bot(level(5), |options| options.resigns = may_resign).choose(&hopeless, Black) == Decision::Resign
     };
     assert!(resigns_after(34, true));
     assert!(!resigns_after(34, false));
@@ -189,5 +189,32 @@ fn in_marking_it_proposes_its_view_accepts_a_gift_and_disputes_once() {
         game.toggle_dead(Black, at("F1")).and_then(|_| game.done(Black)).unwrap();
         assert_eq!(bot.mark(&mut game, White), Ok(expected));
         Color::BOTH.into_iter().for_each(|color| _ = game.play(color, Move::Pass));
+    }
+}
+
+#[test]
+fn a_sibling_plays_as_a_bot_of_its_own_would() {
+    let mut first = bot(level(7), |_| ());
+    let game = self_play(&mut first, 7, 8);
+    assert_eq!(self_play(&mut first.sibling(), 7, 8), game);
+}
+
+#[test]
+fn an_analysis_lists_its_best_move_first_and_sees_who_owns_what() {
+    let analysis = bot(level(1), |_| ()).analyze(&game_from(ONE_DAME, |_| ()), White, 30);
+    assert_eq!((analysis.visits, analysis.moves[0].variation[0]), (30, analysis.moves[0].choice));
+    assert!(analysis.ownership[0] < -0.8 && analysis.ownership[8] > 0.8, "{analysis:?}");
+}
+
+#[test]
+fn it_plays_and_counts_a_whole_game_on_a_rectangle() {
+    for (width, height) in [(9, 5), (2, 11)] {
+        let mut bot = bot(level(7), |options| options.resigns = false);
+        let mut game = Game::new(Settings::new(Size::rectangle(width, height).unwrap()));
+        while matches!(game.phase(), Phase::Play(_)) {
+            step(&mut bot, &mut game);
+        }
+        let area = bot.count(&game).area.unwrap();
+        assert!(area.black + area.white + 4 >= (width * height) as u32, "{:?}", game.board());
     }
 }

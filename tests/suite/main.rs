@@ -12,6 +12,8 @@ mod helpers;
 mod import;
 mod judgement;
 mod network;
+mod passing;
+mod released;
 mod rules;
 mod score;
 mod sgf;

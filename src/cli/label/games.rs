@@ -79,7 +79,7 @@ fn to_half(points: f32) -> f32 {
 impl Playing {
     fn new(size: Size, for_ending: bool, rng: &mut ChaCha8Rng) -> Self {
         let (mut board, mut mover, mut komi) = (Board::new(size), Color::Black, to_half(7.0 + 2.0 * bell(rng)));
-        if size.side() >= 9 && rng.random_bool(0.12) {
+        if size.width().min(size.height()) >= 9 && rng.random_bool(0.12) {
             let stars = size.vertices().filter(|&vertex| size.is_star_point(vertex));
             let count = rng.random_range(2..=size.side() / 2);
             stars.choose_multiple(rng, count).into_iter().for_each(|star| board.place(Color::Black, star));
@@ -108,7 +108,7 @@ impl Playing {
     /// A decided game teaches little, so most of them are cut short.
     fn note_lead(&mut self, lead: f32, rng: &mut ChaCha8Rng) {
         self.lead = lead * self.position.mover().sign();
-        let side = self.position.size().side() as f32;
+        let side = self.position.size().sqrt_area();
         let is_decided = self.lead.abs() > 1.8 * side && self.position.move_number() > self.position.size().area() / 5;
         self.over = is_decided && !self.for_ending && rng.random::<f32>() < 0.7 / side;
     }

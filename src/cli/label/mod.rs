@@ -60,7 +60,7 @@ pub fn run(args: &Args, flags: &EngineFlags) -> anyhow::Result<()> {
     let (start, mut rng, mut encoder) = (Instant::now(), ChaCha8Rng::seed_from_u64(seed), Encoder::default());
     while start.elapsed() < Duration::from_secs(60 * u64::from(args.minutes)) {
         let size = args.sizes.choose_weighted(&mut rng, |size| size.1).context("bad shares in --sizes")?.0;
-        let queries = if size.side() <= 13 && rng.random::<f32>() < args.standoffs {
+        let queries = if size.area() <= 13 * 13 && rng.random::<f32>() < args.standoffs {
             standoffs::sample(size, &mut rng)
         } else {
             games::sample(&mut player, size, args.one_in, args.endings, &mut rng)

@@ -176,8 +176,7 @@ impl Table {
         if self.game.phase() != Phase::Play(self.human) {
             bail!("a hint is for your move, and play has stopped");
         }
-        let search = self.bot.analyse(&self.game, self.human, HINT_VISITS);
-        let best = search.candidates().first().copied().unwrap_or(search.summary());
+        let best = self.bot.analyze(&self.game, self.human, HINT_VISITS).moves.swap_remove(0);
         let side = if best.lead >= 0.0 { "ahead" } else { "behind" };
         Ok(format!("Try {}. You would be about {:.0} points {side}.", best.choice, best.lead.abs()))
     }

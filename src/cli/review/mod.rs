@@ -1,7 +1,6 @@
 //! `go-gtp review`: finds the costliest moves of a game.
 
 mod annotate;
-mod assess;
 mod page;
 
 use std::io::{self, Write};
@@ -9,13 +8,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
 
-use self::assess::Review;
-use super::{EngineFlags, printable, records};
+use super::{EngineFlags, printable, progress_bar, records};
 use crate::board::Color;
-use crate::bot::Options;
+use crate::bot::{Bot, Options};
+use crate::review::{Review, ReviewOptions};
 use crate::sgf::{Record, Replay};
 
-const DEFAULT_VISITS: u32 = 100;
 const MAX_MOVES: usize = 2000;
 
 #[derive(Debug, clap::Args)]
@@ -52,9 +50,15 @@ pub fn run(args: &Args, flags: &EngineFlags) -> anyhow::Result<()> {
     ensure!(!move_nodes.is_empty(), "{}: the game has no moves to review", name());
     ensure!(move_nodes.len() <= MAX_MOVES, "{}: a review takes at most {MAX_MOVES} moves", name());
 
-    let effort = assess::Effort { visits: flags.visits.unwrap_or(DEFAULT_VISITS), time: flags.move_time };
-    let options = Options { seed: Some(flags.seed.unwrap_or(0)), ..flags.options()? };
-    let review = Review::new(&game, &options, effort, args.top, args.color)?;
+    let bot = Bot::new(Options { seed: Some(flags.seed.unwrap_or(0)), ..flags.options()? });
+    let visits = flags.visits.unwrap_or(ReviewOptions::default().visits);
+    let options = ReviewOptions { visits, time: flags.move_time, mistakes: args.top, color: args.color };
+    let progress = progress_bar(move_nodes.len() + 1);
+    let review = Review::with_progress(&bot, &game, &options, |done, needed| {
+        progress.set_length(needed as u64);
+        progress.set_position(done as u64);
+    });
+    progress.finish_and_clear();
     if let Some(path) = &args.html {
         records::write(path, &page::render(&record, &move_nodes, handicap_moves, &review)?)?;
     }

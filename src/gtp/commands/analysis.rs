@@ -1,16 +1,16 @@
 //! Streams of analysis.
 
+use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 use super::{done, moves};
-use crate::bot::Request;
+use crate::bot::{Circumstances, Progress};
 use crate::gtp::Engine;
-use crate::gtp::call::{Call, Reply};
+use crate::gtp::call::{Call, Link, Reply};
 use crate::gtp::info::{Dialect, InfoOptions};
-use crate::search::Terms;
+use crate::search::{Limits, Search};
 
-/// A step is kept about this short, so that a large network still stops promptly.
-const STEP_TIME: Duration = Duration::from_millis(30);
+const BATCH_TIME: Duration = Duration::from_millis(30);
 const SINGLE_REPORT_VISITS: u32 = 100;
 
 pub fn analyze(engine: &mut Engine, call: &mut Call<'_>, dialect: Dialect) -> Reply {
@@ -19,37 +19,40 @@ pub fn analyze(engine: &mut Engine, call: &mut Call<'_>, dialect: Dialect) -> Re
     if call.link.has_input(Duration::ZERO) {
         return done();
     }
-    let (color, interval) = (options.color.unwrap_or(engine.game.turn()), options.interval_or_default());
-    let terms = Terms { restrictions: options.restrictions.clone(), ..Terms::default() };
-    let mut search = engine.bot.start_analysis(&engine.game, color, terms);
+    let color = options.color.unwrap_or(engine.game.turn());
+    let mut search = engine.bot.start_analysis(&engine.game, color, options.restrictions.clone());
     search.widen(options.min_moves);
-    if !call.link.is_live() {
-        search.run(engine.bot.oracle(), search.visits() + SINGLE_REPORT_VISITS);
+    if call.link.is_live() {
+        search = stream(engine, search, &options, call.link);
+    } else {
+        let limits = Limits::visits(search.visits() + SINGLE_REPORT_VISITS);
+        search = engine.scheduler.run(search, limits, |_| ControlFlow::Continue(()));
         call.link.send(&options.line(&search));
-    }
-    let (mut reported, mut batch) = (Instant::now(), 2);
-    while call.link.is_live() {
-        // A full tree stops growing, and its report is repeated.
-        let patience = if search.is_full() { interval.saturating_sub(reported.elapsed()) } else { Duration::ZERO };
-        if call.link.is_closed() || call.link.has_input(patience) {
-            break;
-        }
-        if !search.is_full() {
-            let start = Instant::now();
-            search.step(engine.bot.oracle(), batch);
-            batch = if start.elapsed() < STEP_TIME {
-                batch.saturating_add(2).min(64)
-            } else {
-                batch.saturating_sub(2).max(2)
-            };
-        }
-        if reported.elapsed() >= interval {
-            reported = Instant::now();
-            call.link.send(&options.line(&search));
-        }
     }
     engine.bot.keep(search);
     done()
+}
+
+/// Searches and reports until there is input.
+fn stream(engine: &Engine, search: Search, options: &InfoOptions, link: &mut dyn Link) -> Search {
+    let (interval, mut reported) = (options.interval_or_default(), Instant::now());
+    let limits = Limits { batch_time: Some(BATCH_TIME), ..Limits::default() };
+    let search = engine.scheduler.run(search, limits, |search| {
+        if reported.elapsed() >= interval {
+            reported = Instant::now();
+            link.send(&options.line(search));
+        }
+        if link.is_closed() || link.has_input(Duration::ZERO) {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
+        }
+    });
+    // A full tree stops growing, and its report is repeated.
+    while search.is_full() && !link.is_closed() && !link.has_input(interval) {
+        link.send(&options.line(&search));
+    }
+    search
 }
 
 pub fn genmove_analyze(engine: &mut Engine, call: &mut Call<'_>, dialect: Dialect) -> Reply {
@@ -57,10 +60,10 @@ pub fn genmove_analyze(engine: &mut Engine, call: &mut Call<'_>, dialect: Dialec
     moves::check_not_over(engine)?;
     call.open_stream();
     let color = options.color.unwrap_or(engine.game.turn());
-    let request = Request { restrictions: options.restrictions.clone(), ..Request::default() };
+    let circumstances = Circumstances { restrictions: options.restrictions.clone(), ..Circumstances::default() };
     let mut reported = Instant::now();
-    let word = moves::generate(engine, color, request, call.link, &mut |link, search, is_over| {
-        if is_over || options.interval.is_some_and(|interval| reported.elapsed() >= interval) {
+    let word = moves::generate(engine, color, circumstances, call.link, &mut |link, search, progress| {
+        if progress == Progress::Done || options.interval.is_some_and(|interval| reported.elapsed() >= interval) {
             reported = Instant::now();
             link.send(&options.line(search));
         }

@@ -3,10 +3,10 @@
 use super::done;
 use super::moves::refusal;
 use crate::board::{ByColor, Color, Vertex, join};
+use crate::bot::Analysis;
 use crate::game::{Event, Game};
 use crate::gtp::Engine;
 use crate::gtp::call::{Call, Failure, Reply};
-use crate::search::Search;
 
 pub const MENU: &str = "\
 gfx/Ownership/go-ownership
@@ -54,27 +54,22 @@ fn edit(engine: &mut Engine, ByColor { black, white }: ByColor<Vec<Vertex>>, tur
     done()
 }
 
-fn analyse(engine: &mut Engine) -> (Search, String) {
+fn analyze(engine: &Engine) -> (Analysis, String) {
     let color = engine.game.turn();
-    let search = engine.bot.analyse(&engine.game, color, VISITS);
-    let root = search.summary();
-    (search, format!("TEXT {} to play: wins {:.0}%, lead {:+.1}", color.title(), 100.0 * root.win_rate, root.lead))
+    let analysis @ Analysis { win_rate, lead, .. } = engine.bot.analyze(&engine.game, color, VISITS);
+    (analysis, format!("TEXT {} to play: wins {:.0}%, lead {lead:+.1}", color.title(), 100.0 * win_rate))
 }
 
 pub fn ownership(engine: &mut Engine, _: &mut Call<'_>) -> Reply {
-    let ((search, caption), sign) = (analyse(engine), engine.game.turn().sign());
-    let owners = engine.size().vertices().zip(search.ownership(&search.summary()));
+    let ((analysis, caption), sign) = (analyze(engine), engine.game.turn().sign());
+    let owners = engine.size().vertices().zip(analysis.ownership);
     Ok(format!("INFLUENCE {}\n{caption}", join(owners.map(|(vertex, owner)| format!("{vertex} {:.2}", sign * owner)))))
 }
 
 pub fn best_moves(engine: &mut Engine, _: &mut Call<'_>) -> Reply {
-    let (search, caption) = analyse(engine);
-    let best: Vec<(Vertex, f32)> = search
-        .candidates()
-        .iter()
-        .filter_map(|move_| Some((move_.choice.vertex()?, move_.lead)))
-        .take(BEST_MOVES)
-        .collect();
+    let (analysis, caption) = analyze(engine);
+    let on_the_board = analysis.moves.iter().filter_map(|found| Some((found.choice.vertex()?, found.lead)));
+    let best: Vec<(Vertex, f32)> = on_the_board.take(BEST_MOVES).collect();
     let labels = join(best.iter().map(|(vertex, lead)| format!("{vertex} {lead:+.1}")));
     Ok(format!("LABEL {labels}\nCOLOR #60c060 {}\n{caption}", join(best.first().map(|best| best.0))))
 }

@@ -7,6 +7,7 @@ mod gogui;
 mod handicap;
 mod marking;
 mod moves;
+mod params;
 mod raw_nn;
 mod records;
 mod rules;
@@ -68,6 +69,9 @@ const COMMANDS: &[(&str, Command)] = &[
     ("kata-analyze", |engine, call| analysis::analyze(engine, call, Kata)),
     ("lz-genmove_analyze", |engine, call| analysis::genmove_analyze(engine, call, Leela)),
     ("kata-genmove_analyze", |engine, call| analysis::genmove_analyze(engine, call, Kata)),
+    ("kata-list-params", params::list),
+    ("kata-get-param", params::get),
+    ("kata-set-param", params::set),
     ("kata-raw-nn", raw_nn::raw_nn),
     ("gogui-analyze_commands", |_, _| Ok(gogui::MENU.to_owned())),
     ("gogui-interrupt", gogui::interrupt),

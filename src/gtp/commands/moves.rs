@@ -1,10 +1,11 @@
 //! Playing, choosing and taking back moves.
 
+use std::ops::ControlFlow;
 use std::time::Instant;
 
 use super::done;
 use crate::board::Color;
-use crate::bot::{Decision, Request};
+use crate::bot::{Circumstances, DeadStones, Decision, Progress};
 use crate::game::{GameError, Phase};
 use crate::gtp::Engine;
 use crate::gtp::call::{Call, Failure, Link, Reply};
@@ -21,37 +22,39 @@ pub fn play(engine: &mut Engine, call: &mut Call<'_>) -> Reply {
 }
 
 pub fn genmove(engine: &mut Engine, call: &mut Call<'_>) -> Reply {
-    generate(engine, call.last()?, Request::default(), call.link, &mut |_, _, _| ())
+    generate(engine, call.last()?, Circumstances::default(), call.link, &mut |_, _, _| ())
 }
 
 pub fn genmove_cleanup(engine: &mut Engine, call: &mut Call<'_>) -> Reply {
-    generate(engine, call.last()?, Request { cleans_up: true, ..Request::default() }, call.link, &mut |_, _, _| ())
+    let circumstances = Circumstances { dead_stones: DeadStones::MustGo, ..Circumstances::default() };
+    generate(engine, call.last()?, circumstances, call.link, &mut |_, _, _| ())
 }
 
 pub fn reg_genmove(engine: &mut Engine, call: &mut Call<'_>) -> Reply {
-    think(engine, call.last()?, Request::default(), call.link, &mut |_, _, _| ()).map(word)
+    think(engine, call.last()?, Circumstances::default(), call.link, &mut |_, _, _| ()).map(word)
 }
 
 pub fn check_not_over(engine: &Engine) -> Result<(), Failure> {
     if engine.game.phase() == Phase::Over && !engine.is_loaded { Err(GameError::Over.into()) } else { Ok(()) }
 }
 
-/// Sees the search as it goes, and with true once it is over.
-type Observer<'a> = &'a mut dyn FnMut(&mut dyn Link, &Search, bool);
+/// Sees the search as it goes, and once more when it is done.
+type Observer<'a> = &'a mut dyn FnMut(&mut dyn Link, &Search, Progress);
 
 fn think(
     engine: &mut Engine,
     color: Color,
-    request: Request,
+    circumstances: Circumstances,
     link: &mut dyn Link,
     observe: Observer<'_>,
 ) -> Result<Decision, Failure> {
     check_not_over(engine)?;
     let allowance = engine.clocks[color].map(|clock| clock.allowance(engine.game.board().empty_points().len()));
     let takes_interrupts = engine.takes_interrupts;
-    Ok(engine.bot.decide(&engine.game, color, Request { allowance, ..request }, &mut |search, is_over| {
-        observe(link, search, is_over);
-        !(link.is_closed() || (takes_interrupts && link.is_interrupted()))
+    Ok(engine.bot.decide(&engine.game, color, Circumstances { allowance, ..circumstances }, &mut |search, progress| {
+        observe(link, search, progress);
+        let is_stopped = link.is_closed() || (takes_interrupts && link.is_interrupted());
+        if is_stopped { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }))
 }
 
@@ -59,12 +62,12 @@ fn think(
 pub fn generate(
     engine: &mut Engine,
     color: Color,
-    request: Request,
+    circumstances: Circumstances,
     link: &mut dyn Link,
     observe: Observer<'_>,
 ) -> Reply {
     let start = Instant::now();
-    let decision = think(engine, color, request, link, observe)?;
+    let decision = think(engine, color, circumstances, link, observe)?;
     if let Decision::Play(choice) = decision {
         engine.advance(|game| game.play(color, choice))?;
         engine.clocks[color].iter_mut().for_each(|clock| clock.charge(start.elapsed()));

@@ -3,7 +3,7 @@
 use crate::board::{Color, Move, join};
 use crate::gtp::Engine;
 use crate::gtp::call::{Call, Reply, SYNTAX};
-use crate::net::{Output, Query, Viewing};
+use crate::net::{Output, Position, Query, Viewing};
 
 const DEFAULT_OPTIMISM: f32 = 0.2;
 
@@ -20,11 +20,11 @@ pub fn raw_nn(engine: &mut Engine, call: &mut Call<'_>) -> Reply {
     let optimism = Some(if call.is_done() { DEFAULT_OPTIMISM } else { call.last()? })
         .filter(|share| (0.0..=1.0).contains(share))
         .ok_or(SYNTAX)?;
-    let position = engine.bot.position(&engine.game, engine.game.turn());
+    let position = Position::of_game(&engine.game, engine.game.turn());
     let queries: Vec<Query> = symmetries
         .map(|symmetry| Query { position: position.clone(), viewing: Viewing { symmetry, ..Viewing::default() } })
         .collect();
-    Ok(engine.bot.oracle().evaluator.evaluate(&queries, |output| describe(output, optimism)).join("\n"))
+    Ok(engine.scheduler.read_outputs(&queries, |output| describe(output, optimism)).join("\n"))
 }
 
 fn describe(output: &Output<'_>, optimism: f32) -> String {

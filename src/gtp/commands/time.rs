@@ -2,9 +2,9 @@
 
 use super::done;
 use crate::board::Color;
+use crate::bot::{Clock, Overtime, TimeControl};
 use crate::gtp::Engine;
 use crate::gtp::call::{Call, Failure, Reply, SYNTAX};
-use crate::search::{Clock, Overtime, TimeControl};
 
 pub const KINDS: &[&str] = &["none", "absolute", "byoyomi", "canadian", "fischer", "fischer-capped"];
 pub const KGS_KINDS: &[&str] = KINDS.split_at(4).0;

@@ -1,11 +1,13 @@
 //! Exact reading of enclosed fights: seki, capturing races, big eyes and bent four, which a small network misjudges.
 
 use std::collections::HashMap;
+use std::time::Instant;
 
 use super::zone::Zone;
 use crate::board::{Board, ByColor, Color, PointSet, Vertex, mix};
 
 const MAX_DEPTH: usize = 60;
+const MOVES_BETWEEN_LOOKS_AT_THE_CLOCK: u32 = 64;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Kos {
@@ -14,8 +16,34 @@ pub(super) enum Kos {
     GoToTheDefender,
 }
 
-/// The reading ran out of moves.
+/// How much reading one question may take.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Budget {
+    pub moves: u32,
+    pub deadline: Option<Instant>,
+}
+
+/// The budget ran out.
 struct Exhausted;
+
+impl Budget {
+    fn spend_a_move(&mut self) -> Result<(), Exhausted> {
+        let is_late =
+            |deadline| self.moves.is_multiple_of(MOVES_BETWEEN_LOOKS_AT_THE_CLOCK) && Instant::now() > deadline;
+        if self.moves == 0 || self.deadline.is_some_and(is_late) {
+            return Err(Exhausted);
+        }
+        self.moves -= 1;
+        Ok(())
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) struct Outcome {
+    pub is_captured: bool,
+    /// The stone by which the side that moved first wins, if it does and needs one.
+    pub first_move: Option<Vertex>,
+}
 
 /// The question whether one chain can be captured.
 pub(super) struct Fight<'a> {
@@ -26,7 +54,8 @@ pub(super) struct Fight<'a> {
     /// The answer for each position met. One that is still being read counts as survival, which ends cycles.
     known: HashMap<u64, bool>,
     kos: Kos,
-    moves_left: u32,
+    budget: Budget,
+    first_move: Option<Vertex>,
 }
 
 #[derive(Clone, Copy)]
@@ -49,14 +78,16 @@ impl<'a> Fight<'a> {
             walls,
             known: HashMap::new(),
             kos: Kos::GoToTheFirstTaker,
-            moves_left: 0,
+            budget: Budget::default(),
+            first_move: None,
         })
     }
 
-    /// Whether the chain is lost when `first` moves first; none if `budget` moves do not settle it.
-    pub fn proves_lost(mut self, first: Color, kos: Kos, budget: u32) -> Option<bool> {
-        (self.kos, self.moves_left) = (kos, budget);
-        self.captures(self.board, self.goal, first, 0).ok()
+    /// What becomes of the chain when `first` moves first; none if the budget does not settle it.
+    pub fn read(mut self, first: Color, kos: Kos, budget: Budget) -> Option<Outcome> {
+        (self.kos, self.budget) = (kos, budget);
+        let is_captured = self.captures(self.board, self.goal, first, 0).ok()?;
+        Some(Outcome { is_captured, first_move: self.first_move })
     }
 
     fn captures(&mut self, board: &Board, goal: Goal, mover: Color, depth: usize) -> Result<bool, Exhausted> {
@@ -89,7 +120,7 @@ impl<'a> Fight<'a> {
         let attacks = mover == goal.attacker;
         let mut next = board.clone();
         for choice in self.ordered_moves(board, goal, mover) {
-            self.moves_left = self.moves_left.checked_sub(1).ok_or(Exhausted)?;
+            self.budget.spend_a_move()?;
             next.clone_from(board);
             match choice {
                 Some(vertex) => next.place(mover, vertex),
@@ -99,6 +130,9 @@ impl<'a> Fight<'a> {
                 continue;
             }
             if self.captures(&next, goal, mover.opponent(), depth + 1)? == attacks {
+                if depth == 0 {
+                    self.first_move = choice;
+                }
                 return Ok(attacks);
             }
         }
@@ -148,4 +182,57 @@ fn has_two_eyes(board: &Board, stone: Vertex, color: Color) -> bool {
             && board.adjacent_heads(color, liberty).count() == 1
     };
     board.liberty_set(stone).into_iter().filter(is_private).nth(1).is_some()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::zone::walls;
+    use super::*;
+
+    const PLENTY: Budget = Budget { moves: 100_000, deadline: None };
+
+    /// Reads the fight over a chain in the rows above a living black wall.
+    fn read(top: &str, stone: &str, first: Color, kos: Kos, budget: Budget) -> Option<bool> {
+        let board: Board = format!("{top}\nX X X X X X X X\n. X . X . X . X").parse().unwrap();
+        let stone = stone.parse().unwrap();
+        let fight = Fight::around(&board, walls(&board, PointSet::EMPTY), board.chain_set(stone), board.get(stone)?)?;
+        fight.read(first, kos, budget).map(|outcome| outcome.is_captured)
+    }
+
+    /// Whether White's chain is captured with Black moving first, and with White.
+    fn fate(top: &str, stone: &str) -> [bool; 2] {
+        Color::BOTH.map(|first| read(top, stone, first, Kos::GoToTheFirstTaker, PLENTY).unwrap())
+    }
+
+    const BULKY_FIVE: &str = ". . . O X . . .\n. . O O X . . .\nO O O X X . . .";
+
+    #[test]
+    fn eye_spaces_have_their_textbook_values() {
+        assert_eq!(fate(". . O X . . . .\nO O O X . . . .", "A3"), [true, true], "two in a row");
+        assert_eq!(fate(". . . O X . . .\nO O O O X . . .", "A3"), [true, false], "three");
+        assert_eq!(fate(". . . . O X . .\nO O O O O X . .", "A3"), [false, false], "four");
+        assert_eq!(fate(". . O X . . . .\n. . O X . . . .\nO O O X . . . .", "A3"), [true, true], "a square");
+        assert_eq!(fate(BULKY_FIVE, "A3"), [true, false], "the bulky five");
+    }
+
+    #[test]
+    fn a_seki_is_not_a_capture() {
+        assert_eq!(fate(". X X X . O X .\nO O O O O O X .", "A3"), [false, false]);
+    }
+
+    #[test]
+    fn a_ko_for_life_goes_to_the_side_that_it_is_given_to() {
+        let ko = ". O . O X . . .\nO O O X X . . .";
+        let is_captured = |kos| read(ko, "A3", Color::Black, kos, PLENTY);
+        assert_eq!([Kos::GoToTheFirstTaker, Kos::GoToTheDefender].map(is_captured), [Some(true), Some(false)]);
+    }
+
+    #[test]
+    fn too_few_moves_or_a_deadline_that_has_passed_give_no_answer() {
+        let late =
+            Budget { moves: 64 * 1000, deadline: Instant::now().checked_sub(std::time::Duration::from_millis(1)) };
+        for budget in [Budget { moves: 5, deadline: None }, late] {
+            assert_eq!(read(BULKY_FIVE, "A3", Color::Black, Kos::GoToTheFirstTaker, budget), None);
+        }
+    }
 }

@@ -1,0 +1,94 @@
+//! Positions in which a pass, or the move made in its place, would throw the game away.
+
+use go_gtp::board::Color::{Black, White};
+use go_gtp::board::Move;
+use go_gtp::bot::Decision;
+use go_gtp::game::{Game, Rules, Settings};
+
+use crate::helpers::{ask, at, bot, engine, game_from, level, play, size};
+
+#[test]
+fn white_plays_on_against_any_handicap() {
+    for (side, stones, komi) in [(9, 5, 0.5), (7, 4, 0.5), (11, 9, 0.5), (5, 4, -20.5), (9, 16, 0.5), (9, 5, 99.5)] {
+        for number in [1, 7] {
+            let mut engine =
+                engine(&format!("boardsize {side};komi {komi};level {number};place_free_handicap {stones}"));
+            let first = ask(&mut engine, "genmove w");
+            assert_ne!(first, "pass", "{side}x{side}, {stones} stones, level {number}");
+            if side >= 7 && stones <= 9 {
+                ask(&mut engine, "genmove b");
+                assert_ne!(ask(&mut engine, "genmove w"), "pass", "{side}x{side}, {stones} stones, level {number}");
+            }
+        }
+    }
+}
+
+#[test]
+fn black_does_not_end_a_handicap_game_that_has_not_begun() {
+    assert_ne!(ask(&mut engine("komi 0.5;fixed_handicap 5;play w pass"), "genmove b"), "pass");
+}
+
+/// Black's move at J8 would win the race in the corner.
+const OPEN_RACE: &str = "
+    . . . . O . . . .
+    . . . O . O X X .
+    . . . O O X O O X
+    O O . O X X X O .
+    O X O O O X O . O
+    X X X X X X O . .
+    . . . . . X O O O
+    . . . . . X X O O
+    . . . . . . X X O";
+
+#[test]
+fn an_open_capturing_race_is_settled_before_passing() {
+    for seed in 1..4 {
+        let mut bot = bot(level(8), |options| options.seed = Some(seed));
+        assert_ne!(bot.choose(&game_from(OPEN_RACE, |_| ()), White), Decision::Play(Move::Pass), "seed {seed}");
+    }
+}
+
+#[test]
+fn with_no_time_it_still_closes_an_open_border() {
+    let walls = "gogui-setup b E1 b E2 b E3 b E4 b E5 b E6 w F1 w F2 w F3 w F4 w F5 w F6";
+    let mut engine = engine(&format!("level 8;{walls};play w pass;time_left b 0 0"));
+    assert_ne!(ask(&mut engine, "genmove b"), "pass");
+}
+
+#[test]
+fn far_behind_it_keeps_its_last_two_eyes() {
+    let crushed = "
+        O O O O O O .
+        O . O O O O O
+        O O O O O O O
+        O O O O O O O
+        O O O O O O O
+        X X X X O O O
+        . X . X O O O";
+    for (rules, number) in [(Rules::Chinese, 1), (Rules::Chinese, 8), (Rules::Japanese, 7), (Rules::TrompTaylor, 7)] {
+        let mut game = game_from(crushed, |settings| settings.rules = rules);
+        let mut bot = bot(level(number), |options| options.resigns = false);
+        assert_eq!(bot.choose(&game, Black), Decision::Play(Move::Pass), "{rules}, level {number}");
+        play(&mut game, "pass");
+        assert_eq!(bot.choose(&game, White), Decision::Play(Move::Pass), "{rules}, level {number}");
+    }
+}
+
+#[test]
+fn where_every_stone_counts_it_captures_the_dead_ones() {
+    let game = game_from(". O X . X\nX X X X X\nX X X X X\nO O O O O\n. O . O .", |settings| {
+        settings.rules = Rules::TrompTaylor
+    });
+    assert_eq!(bot(level(3), |_| ()).choose(&game, Black), Decision::Play(at("A5").into()));
+}
+
+#[test]
+fn the_first_four_levels_play_a_hopeless_game_to_the_count() {
+    let mut settings = Settings::new(size(9));
+    settings.komi = "60.5".parse().unwrap();
+    let mut game = Game::new(settings);
+    play(&mut game, "C3 E3 C4 E4 C5 E5 C6 E6 C7 E7 C8 E8 C2 E2 B2 F2 B5 F5");
+    play(&mut game, "A5 G5 B8 F8 A8 G8 A2 G2 B3 H3 B7 H7 B4 H5 B6 J5");
+    let resigns = |number| bot(level(number), |_| ()).choose(&game, Black) == Decision::Resign;
+    assert_eq!([1, 2, 3, 4, 5].map(resigns), [false, false, false, false, true]);
+}

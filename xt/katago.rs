@@ -16,6 +16,7 @@ use rand::seq::{IndexedRandom, IteratorRandom};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use support::player::Player;
+use support::raw_nn::check_close;
 
 const RULES: [&str; 6] = ["japanese", "chinese", "chinese-kgs", "aga", "new-zealand", "tromp-taylor"];
 const CONFIG: &str = "rules=japanese\nnumSearchThreads=1\nmaxVisits=1\nnnCacheSizePowerOfTwo=-1\n\
@@ -140,7 +141,7 @@ fn compare(
     rules: fn(usize, &mut ChaCha8Rng) -> String,
     samples: usize,
 ) -> anyhow::Result<()> {
-    let flags = shlex::try_join(["--model", &network.display().to_string()])?;
+    let flags = shlex::try_join(["--precision", "exact", "--model", &network.display().to_string()])?;
     let (mut engines, mut rng) = (start_engines(network, &flags)?, ChaCha8Rng::seed_from_u64(3));
     for (number, size) in sizes.split_whitespace().enumerate() {
         let (size, rules): (Size, _) = (size.parse()?, rules(number, &mut rng));
@@ -164,30 +165,6 @@ fn compare(
             let (ours, theirs) = (engines[0].ask(&command)?, engines[1].ask(&command)?);
             check_close(&ours, &theirs).with_context(|| format!("{rules}, {command}, {}", game.to_json()))?;
         }
-    }
-    Ok(())
-}
-
-fn check_close(ours: &str, theirs: &str) -> anyhow::Result<()> {
-    ensure!(ours.split_whitespace().count() == theirs.split_whitespace().count(), "the layouts differ");
-    let mut key = "";
-    for (ours, theirs) in ours.split_whitespace().zip(theirs.split_whitespace()) {
-        let (Ok(got), Ok(wanted)) = (ours.parse::<f64>(), theirs.parse::<f64>()) else {
-            ensure!(ours == theirs, "{ours} where KataGo has {theirs}");
-            key = theirs;
-            continue;
-        };
-        let tolerance = match key {
-            "whiteOwnership" => 2e-4,
-            "whiteWin" | "whiteLoss" | "noResult" | "policy" | "policyPass" => 1e-4,
-            // The error of a square is twice the value times the value's error.
-            "whiteScoreSelfplaySq" => 0.003 * (1.0 + 2.0 * wanted.sqrt()),
-            _ => 0.003,
-        };
-        ensure!(
-            (got.is_nan() && wanted.is_nan()) || (got - wanted).abs() <= tolerance,
-            "{key}: {got} where KataGo has {wanted}"
-        );
     }
     Ok(())
 }

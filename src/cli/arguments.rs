@@ -10,7 +10,7 @@ use super::{bench, label, play, review, score};
 use crate::board::Size;
 use crate::bot::{Level, Options, Strength};
 use crate::game::{KoRule, RuleSet, Settings};
-use crate::net::{Kernel, Network};
+use crate::net::{Kernel, Network, Precision};
 use crate::score::Points;
 
 const AFTER_HELP: &str = include_str!("help.txt");
@@ -77,6 +77,9 @@ pub(super) struct EngineFlags {
     /// auto, avx512, avx2, neon or portable; all play the same moves
     #[arg(long, global = true, default_value = "auto")]
     kernel: Kernel,
+    /// auto multiplies in integers, which is faster; exact uses 32-bit floats
+    #[arg(long, global = true, default_value_t, value_name = "auto|exact")]
+    precision: Precision,
     /// Set a search parameter, under KataGo's name; GTP's kata-list-params lists them
     #[arg(long = "param", global = true, value_name = "NAME=VALUE", value_delimiter = ',')]
     params: Vec<String>,
@@ -115,7 +118,7 @@ impl EngineFlags {
         }
         Ok(Options {
             params,
-            network: self.model.as_deref().map_or(Ok(defaults.network), load_network)?,
+            network: self.model.as_deref().map_or(Ok(defaults.network), load_network)?.with_precision(self.precision),
             strength: searched.unwrap_or(Strength::Level(self.level.unwrap_or_default())),
             seed: self.seed,
             threads: self.threads.map_or(defaults.threads, usize::from),

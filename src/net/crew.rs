@@ -1,7 +1,7 @@
 //! The threads that share a batch with the caller's.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -20,6 +20,10 @@ pub(super) struct Crew {
 impl Crew {
     pub fn new(threads: usize) -> Self {
         Self { helpers: threads - 1, pool: OnceLock::new(), rounds: Arc::default() }
+    }
+
+    pub fn threads(&self) -> usize {
+        self.helpers + 1
     }
 
     /// Runs the jobs side by side, the first on this thread, and returns their results in order.
@@ -46,6 +50,30 @@ impl Crew {
             stay_awake_while(|| running.load(Ordering::Relaxed) > 0);
         });
         results.into_iter().flatten().collect()
+    }
+}
+
+/// The threads that share one piece of work, each with memory of its own.
+pub(super) struct Team<'a, S> {
+    pub crew: &'a Crew,
+    pub members: &'a mut [S],
+}
+
+impl<S: Send> Team<'_, S> {
+    pub fn size(&self) -> usize {
+        self.members.len()
+    }
+
+    /// Each thread takes the next item when it is free, since cores differ in speed.
+    pub fn share<T>(&mut self, items: impl Iterator<Item = T> + Send, work: impl Fn(T, &mut S) + Sync) {
+        let threads = self.size().min(items.size_hint().1.unwrap_or(usize::MAX)).max(1);
+        let (queue, work) = (Mutex::new(items), &work);
+        let next = &|| queue.lock().unwrap_or_else(PoisonError::into_inner).next();
+        let drain = |member: &mut S| std::iter::from_fn(next).for_each(|item| work(item, member));
+        match &mut self.members[..threads] {
+            [alone] => drain(alone),
+            members => _ = self.crew.run(members.iter_mut().map(|member| || drain(member)).collect()),
+        }
     }
 }
 

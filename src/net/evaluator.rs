@@ -2,25 +2,31 @@
 
 use super::crew::Crew;
 use super::features::Features;
-use super::forward::Workspace;
-use super::plan::Plan;
+use super::forward::{Batch, Workspace};
+use super::profile::METADATA;
 use super::{Encoder, Kernel, Network, Output, Position, Viewing};
-use crate::board::Size;
+use crate::board::{Board, Color, Size};
+use crate::game::RuleSet;
 
 /// No batch is large enough to keep more threads busy.
 const MAX_THREADS: usize = 32;
+/// With fewer multiply-adds than this to each, the threads of one evaluation would mostly wait for each other.
+const WORTH_A_THREAD: usize = 40_000_000;
+/// Beside an evaluation of this many multiply-adds, the first touch of its memory is nothing.
+const NEEDS_NO_WARM_UP: usize = 1_000_000_000;
 
 pub(crate) struct Query {
     pub position: Position,
     pub viewing: Viewing,
 }
 
-/// A position's output does not depend on the batch, the kernel or the thread that computed it.
+/// A position's output does not depend on the batch, the kernel or the threads that computed it.
 pub(crate) struct Evaluator {
     network: Network,
     kernel: Kernel,
     workers: Vec<Worker>,
     crew: Crew,
+    prepared: Vec<Size>,
     evaluations: u64,
 }
 
@@ -28,14 +34,24 @@ pub(crate) struct Evaluator {
 struct Worker {
     encoder: Encoder,
     features: Vec<Features>,
+    metadata: Vec<[f32; METADATA]>,
     workspace: Workspace,
+}
+
+/// What the workers of one call share.
+#[derive(Clone, Copy)]
+struct Context<'a> {
+    network: &'a Network,
+    kernel: Kernel,
+    crew: &'a Crew,
+    size: Size,
 }
 
 impl Evaluator {
     pub fn new(network: Network, kernel: Kernel, threads: usize) -> Self {
         let mut workers: Vec<Worker> = (0..threads.clamp(1, MAX_THREADS)).map(|_| Worker::default()).collect();
         workers.iter_mut().for_each(|worker| worker.encoder = Encoder::for_network(&network));
-        Self { network, kernel, crew: Crew::new(workers.len()), workers, evaluations: 0 }
+        Self { network, kernel, crew: Crew::new(workers.len()), workers, prepared: Vec::new(), evaluations: 0 }
     }
 
     /// The number of positions evaluated so far.
@@ -43,40 +59,65 @@ impl Evaluator {
         self.evaluations
     }
 
-    /// Packs the weights for a size now, and returns the multiply-adds in one evaluation's matrix products.
-    pub fn prepare(&self, size: Size) -> usize {
-        self.network.plan(size).multiply_adds(size)
+    /// Packs the weights for a size and warms up, so that no timed move pays for that. Returns the multiply-adds in
+    /// one evaluation's matrix products.
+    pub fn prepare(&mut self, size: Size) -> usize {
+        self.network.plan().pack(size, &self.crew);
+        let multiply_adds = self.network.plan().multiply_adds(size);
+        if multiply_adds < NEEDS_NO_WARM_UP && !self.prepared.contains(&size) {
+            self.prepared.push(size);
+            let position = Position::new(Board::new(size), Color::Black, RuleSet::default(), 0.0);
+            self.compute(&[Query { position, viewing: Viewing::default() }], &|_| ());
+        }
+        multiply_adds
     }
 
     /// What `read` makes of each query's output, in order. All the positions must be of one size.
     pub fn evaluate<T: Send>(&mut self, queries: &[Query], read: impl Fn(&Output<'_>) -> T + Sync) -> Vec<T> {
         let Some(first) = queries.first() else { return Vec::new() };
+        self.network.plan().pack(first.position.size(), &self.crew);
         self.evaluations += queries.len() as u64;
-        let (network, kernel, threads) = (&self.network, self.kernel, self.workers.len());
-        let plan = network.plan(first.position.size());
-        let (plan, read) = (&plan, &read);
-        let shares = self.workers.iter_mut().zip(queries.chunks(queries.len().div_ceil(threads)));
-        let jobs = shares.map(|(worker, share)| move || worker.run(kernel, network, plan, share, read)).collect();
-        self.crew.run(jobs).into_iter().flatten().collect()
+        self.compute(queries, &read)
+    }
+
+    /// A thread is quickest on boards of its own. Of a large network, the boards that are left over are shared.
+    fn compute<T: Send>(&mut self, queries: &[Query], read: &(impl Fn(&Output<'_>) -> T + Sync)) -> Vec<T> {
+        let (threads, size) = (self.workers.len(), queries[0].position.size());
+        let context = Context { network: &self.network, kernel: self.kernel, crew: &self.crew, size };
+        let threads_a_board = self.network.plan().multiply_adds(size) / WORTH_A_THREAD;
+        let left_over = if threads_a_board > 1 { queries.len() % threads } else { 0 };
+        let (own, shared) = queries.split_at(queries.len() - left_over);
+
+        let shares = self.workers.iter_mut().zip(own.chunks(own.len().div_ceil(threads).max(1)));
+        let jobs = shares.map(|(worker, share)| move || worker.run(context, share, 1, read)).collect();
+        let mut results: Vec<T> = self.crew.run(jobs).into_iter().flatten().collect();
+        if !shared.is_empty() {
+            results.extend(self.workers[0].run(context, shared, threads.min(threads_a_board * left_over), read));
+        }
+        results
     }
 }
 
 impl Worker {
     fn run<T>(
         &mut self,
-        kernel: Kernel,
-        network: &Network,
-        plan: &Plan,
+        Context { network, kernel, crew, size }: Context<'_>,
         queries: &[Query],
+        threads: usize,
         read: impl Fn(&Output<'_>) -> T,
     ) -> Vec<T> {
-        let model = network.model();
-        let passes = queries.len().div_ceil(plan.boards_at_once(queries[0].position.size()));
+        let (model, plan) = (network.model(), network.plan());
+        let passes = queries.len().div_ceil(plan.boards_at_once(size) * threads);
         let mut results = Vec::with_capacity(queries.len());
         for queries in queries.chunks(queries.len().div_ceil(passes)) {
             self.features.clear();
             self.features.extend(queries.iter().map(|query| self.encoder.encode(&query.position, query.viewing)));
-            let outputs = self.workspace.run(kernel, plan, &self.features).zip(queries);
+            self.metadata.clear();
+            if let Some(profile) = network.profile() {
+                self.metadata.extend(queries.iter().map(|query| profile.metadata(query.position.mover(), size)));
+            }
+            let batch = Batch { kernel, plan, size, features: &self.features, metadata: &self.metadata };
+            let outputs = self.workspace.run(batch, crew, threads).zip(queries);
             results.extend(outputs.map(|(logits, query)| read(&Output { logits, query, model })));
         }
         results

@@ -10,11 +10,15 @@ mod network;
 mod output;
 mod plan;
 mod position;
+mod precision;
+mod profile;
 mod stem;
 
 pub use file::NetworkError;
 pub use kernels::{Kernel, KernelError};
 pub use network::Network;
+pub use precision::{Precision, PrecisionError};
+pub use profile::{Profile, ProfileError};
 
 pub(crate) use evaluator::{Evaluator, Query};
 pub(crate) use features::{Encoder, Viewing};

@@ -6,14 +6,9 @@ use std::io::Read;
 use std::path::Path;
 use std::sync::{Arc, LazyLock, OnceLock};
 
-use super::NetworkError;
 use super::file::Model;
-use super::kernels::{Kernel, Precision, Tile};
-use super::plan::{Layout, Plan};
-use crate::board::Size;
-
-/// With more weights than this, the packings for both tiles would take over half a gigabyte.
-const LARGE: usize = 12_000_000;
+use super::plan::Plan;
+use super::{Kernel, NetworkError, Precision, Profile};
 
 static EMBEDDED: LazyLock<Network> = LazyLock::new(|| {
     Network::from_reader(&include_bytes!("embedded.bin")[..]).expect("the embedded network is a valid file")
@@ -24,26 +19,23 @@ static EMBEDDED: LazyLock<Network> = LazyLock::new(|| {
 pub struct Network {
     shared: Arc<Shared>,
     precision: Precision,
+    profile: Profile,
 }
 
 struct Shared {
     model: Model,
-    /// The weights as packed for each precision and tile.
-    plans: [[OnceLock<Arc<Plan>>; 2]; 2],
+    /// For each precision, made at its first use.
+    plans: [OnceLock<Plan>; 2],
 }
 
 impl Network {
-    /// The network that is compiled into this crate.
+    /// The network that is compiled into this crate, at [`Precision::Auto`].
     pub fn embedded() -> Self {
-        EMBEDDED.clone().in_integers()
+        EMBEDDED.clone().with_precision(Precision::Auto)
     }
 
-    /// The same weights, run faster and with an error of about a tenth of a point.
-    pub(crate) fn in_integers(self) -> Self {
-        Self { precision: Precision::Integer, ..self }
-    }
-
-    /// Loads a KataGo network of version 8 to 16: binary or text, gzipped or not.
+    /// Loads a KataGo network of version 8 to 17: convolutional, transformer or human-style; binary or text; gzipped
+    /// or not. It runs at [`Precision::Exact`] until [`Self::with_precision`] says otherwise.
     pub fn from_file(path: impl AsRef<Path>) -> Result<Self, NetworkError> {
         Self::from_reader(File::open(path)?)
     }
@@ -51,7 +43,19 @@ impl Network {
     /// As [`Self::from_file`], from any source.
     pub fn from_reader(source: impl Read) -> Result<Self, NetworkError> {
         let shared = Arc::new(Shared { model: Model::read(source)?, plans: Default::default() });
-        Ok(Self { shared, precision: Precision::Float })
+        Ok(Self { shared, precision: Precision::Exact, profile: Profile::default() })
+    }
+
+    /// The same weights in another arithmetic.
+    #[must_use]
+    pub fn with_precision(self, precision: Precision) -> Self {
+        Self { precision, ..self }
+    }
+
+    /// The same weights, imitating other players. Only a human-style network takes notice.
+    #[must_use]
+    pub fn with_profile(self, profile: Profile) -> Self {
+        Self { profile, ..self }
     }
 
     pub(crate) fn is_embedded(&self) -> bool {
@@ -63,20 +67,27 @@ impl Network {
         &self.shared.model.name
     }
 
+    /// The arithmetic that it runs in.
+    pub fn precision(&self) -> Precision {
+        self.precision
+    }
+
+    /// Whom it imitates, if it is a human-style network.
+    pub fn profile(&self) -> Option<Profile> {
+        self.model().metadata.as_ref().map(|_| self.profile)
+    }
+
     /// The most operations a second that one core can do, in the arithmetic that this network runs in.
     pub(crate) fn measure_peak(&self, kernel: Kernel) -> f64 {
-        kernel.measure_peak(self.precision)
+        kernel.measure_peak(self.plan().format())
     }
 
     pub(super) fn model(&self) -> &Model {
         &self.shared.model
     }
 
-    pub(super) fn plan(&self, size: Size) -> Arc<Plan> {
-        let tile = if self.model().weights > LARGE { Tile::Four } else { Tile::best_for(size) };
-        let layout = Layout { tile, precision: self.precision };
-        let kept = &self.shared.plans[self.precision as usize][usize::from(tile == Tile::Five)];
-        kept.get_or_init(|| Arc::new(Plan::new(self.model(), layout))).clone()
+    pub(super) fn plan(&self) -> &Plan {
+        self.shared.plans[self.precision as usize].get_or_init(|| Plan::new(self.model(), self.precision))
     }
 }
 

@@ -49,7 +49,7 @@ impl Output<'_> {
 
     /// The probabilities of `points` in their order, and last of the pass. `optimism` is from 0 to 1.
     pub fn policy(&self, points: PointSet, optimism: f32) -> Vec<(Move, f32)> {
-        let optimism = if self.model.version >= 12 { optimism } else { 0.0 };
+        let optimism = if self.model.version >= 12 && self.model.metadata.is_none() { optimism } else { 0.0 };
         let logit = |row: &[f32]| tame(row[0] + optimism * (row[1] - row[0]));
         let mut policy = Vec::with_capacity(points.len() + 1);
         policy.extend(points.into_iter().map(|vertex| (vertex.into(), logit(&self.logits.points[self.row(vertex)..]))));

@@ -1,9 +1,10 @@
 //! The first convolution. Its inputs are bits, and a board has only a few dozen different combinations of them, so
 //! each combination's response is summed once and the convolution becomes a sum of table rows.
 
-use super::features::{Features, GLOBALS, PLANES};
+use super::features::{Features, PLANES};
 use super::file::Conv;
-use super::kernels::{Buffer, Kernel, Matmul, Packed, SumRows, padded};
+use super::kernels::{Buffer, Kernel, SumRows, padded};
+use super::plan::widened;
 
 pub(super) struct Stem {
     height: usize,
@@ -11,7 +12,6 @@ pub(super) struct Stem {
     channels: usize,
     /// `[plane][y][x][channel]`
     weights: Buffer,
-    globals: Packed,
 }
 
 #[derive(Default)]
@@ -24,25 +24,17 @@ pub(super) struct StemScratch {
 }
 
 impl Stem {
-    pub fn new(conv: &Conv, globals: Packed) -> Self {
+    pub fn new(conv: &Conv) -> Self {
         let (taps, channels) = (conv.height * conv.width, padded(conv.outputs));
         let mut weights = Buffer::zeroed(PLANES * taps * channels);
-        for (index, row) in conv.padded_weights().chunks_exact(channels).enumerate() {
+        for (index, row) in widened(conv, channels).weights.chunks_exact(channels).enumerate() {
             let (tap, plane) = (index / PLANES, index % PLANES);
             weights[(plane * taps + tap) * channels..][..channels].copy_from_slice(row);
         }
-        Self { height: conv.height, width: conv.width, channels, weights, globals }
+        Self { height: conv.height, width: conv.width, channels, weights }
     }
 
-    /// Writes the convolution to `output`, and the term for the global inputs, which every point gets, to `offset`.
-    pub fn run(
-        &self,
-        kernel: Kernel,
-        features: &Features,
-        scratch: &mut StemScratch,
-        output: &mut [f32],
-        offset: &mut [f32],
-    ) {
+    pub fn run(&self, kernel: Kernel, features: &Features, scratch: &mut StemScratch, output: &mut [f32]) {
         let StemScratch { combinations, first_rows, picks, table } = scratch;
         let (size, taps) = (features.size, self.height * self.width);
         let stride = size.width() + self.width - 1;
@@ -83,6 +75,5 @@ impl Stem {
             }
         }
         kernel.run(SumRows { table, width: self.channels, picks, terms: taps, output });
-        kernel.run(Matmul { input: &features.globals, input_stride: GLOBALS, weights: &self.globals, output: offset });
     }
 }

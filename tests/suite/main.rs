@@ -13,6 +13,7 @@ mod import;
 mod judgement;
 mod network;
 mod passing;
+mod random_network;
 mod released;
 mod rules;
 mod score;

@@ -3,6 +3,7 @@
 
 pub mod contest;
 pub mod player;
+pub mod raw_nn;
 
 use std::path::PathBuf;
 use std::process::{Command, ExitCode};

@@ -17,7 +17,7 @@ use rand_chacha::ChaCha8Rng;
 use super::arguments::load_network;
 use super::{EngineFlags, note};
 use crate::board::Size;
-use crate::net::{Encoder, Evaluator};
+use crate::net::{Encoder, Evaluator, Precision};
 
 /// The share of games on each size. Small boards are cheap, and dense in life and death.
 const SIZES: &str = "19:36,9:36,13:7,7:4,10:4,8:3,11:3,5:2,6:2,15:1,12:0.7,14:0.5,17:0.5,21:0.2,25:0.2";
@@ -55,7 +55,7 @@ pub fn run(args: &Args, flags: &EngineFlags) -> anyhow::Result<()> {
     let (options, seed) = (flags.options()?, flags.seed.unwrap_or_else(rand::random));
     let evaluator = |network| Evaluator::new(network, options.kernel, options.threads);
     let (mut teacher, mut player) =
-        (evaluator(load_network(&args.teacher)?.in_integers()), evaluator(options.network.clone()));
+        (evaluator(load_network(&args.teacher)?.with_precision(Precision::Auto)), evaluator(options.network.clone()));
     fs::create_dir_all(&args.folder).with_context(|| format!("cannot create {}", args.folder.display()))?;
     let (start, mut rng, mut encoder) = (Instant::now(), ChaCha8Rng::seed_from_u64(seed), Encoder::default());
     while start.elapsed() < Duration::from_secs(60 * u64::from(args.minutes)) {

@@ -1,20 +1,29 @@
 //! The single layers of a network file.
 
+use std::sync::Arc;
+
 use super::tokens::Tokens;
 use super::{Result, unsupported};
-use crate::net::kernels::{Activation, Norm, padded};
+use crate::net::kernels::Activation;
 
 const MAX_KERNEL: usize = 9;
-pub(super) const TRANSFORMER: &str = "it is a transformer-era network; use a convolutional one";
 
 /// A convolution without bias; a matrix is one of 1×1.
+#[derive(Clone)]
 pub(in crate::net) struct Conv {
     pub height: usize,
     pub width: usize,
     pub inputs: usize,
     pub outputs: usize,
     /// `[y][x][input][output]`
-    pub weights: Vec<f32>,
+    pub weights: Arc<Vec<f32>>,
+}
+
+/// `activation(scale * value + bias)` for each channel.
+pub(in crate::net) struct Norm {
+    pub scale: Vec<f32>,
+    pub bias: Vec<f32>,
+    pub activation: Activation,
 }
 
 /// A matrix, then a bias and an activation.
@@ -32,21 +41,36 @@ impl Tokens<'_> {
         }
         self.require("the dilation", 1)?;
         self.require("the dilation", 1)?;
-        self.weights(height, width, inputs, outputs)
+        self.filters(height, width, inputs, outputs)
     }
 
     pub fn matrix(&mut self, inputs: usize) -> Result<Conv> {
         self.name()?;
         let (inputs, outputs) = (self.width(inputs)?, self.size()?);
-        self.weights(1, 1, inputs, outputs)
+        self.filters(1, 1, inputs, outputs)
     }
 
-    fn weights(&mut self, height: usize, width: usize, inputs: usize, outputs: usize) -> Result<Conv> {
-        self.reserve((height * width * inputs).saturating_mul(padded(outputs)))?;
-        let mut weights = self.floats(height * width * inputs * outputs)?;
+    pub fn conv_to(&mut self, inputs: usize, outputs: usize) -> Result<Conv> {
+        let conv = self.conv(inputs)?;
+        self.agree(conv.outputs, outputs).map(|()| conv)
+    }
+
+    pub fn matrix_to(&mut self, inputs: usize, outputs: usize) -> Result<Conv> {
+        let matrix = self.matrix(inputs)?;
+        self.agree(matrix.outputs, outputs).map(|()| matrix)
+    }
+
+    fn filters(&mut self, height: usize, width: usize, inputs: usize, outputs: usize) -> Result<Conv> {
+        self.reserve(height * width, inputs, outputs)?;
+        let weights = Arc::new(self.weights(height * width * inputs * outputs)?);
+        Ok(Conv { height, width, inputs, outputs, weights })
+    }
+
+    pub fn weights(&mut self, count: usize) -> Result<Vec<f32>> {
+        let mut weights = self.floats(count)?;
         // Dead channels hold weights so small that their products are subnormal, and a hundred times slower.
         weights.iter_mut().for_each(|weight| *weight = if weight.abs() < 1e-12 { 0.0 } else { *weight });
-        Ok(Conv { height, width, inputs, outputs, weights })
+        Ok(weights)
     }
 
     /// A normalisation and the activation after it.
@@ -65,7 +89,7 @@ impl Tokens<'_> {
             return self.damaged("a variance is negative or a scale overflows");
         }
         scale.iter_mut().chain(&mut bias).filter(|value| value.abs() < 1e-12).for_each(|value| *value = 0.0);
-        Ok(Norm::new(scale, bias, self.activation(version)?))
+        Ok(Norm { scale, bias, activation: self.activation(version)? })
     }
 
     /// A matrix and a bias, and an activation too if the file's version is given.
@@ -75,10 +99,10 @@ impl Tokens<'_> {
         let outputs = self.width(matrix.outputs)?;
         let bias = self.floats(outputs)?;
         let activation = activated.map_or(Ok(Activation::Identity), |version| self.activation(version))?;
-        Ok(Dense { matrix, norm: Norm::new(vec![1.0; outputs], bias, activation) })
+        Ok(Dense { matrix, norm: Norm { scale: vec![1.0; outputs], bias, activation } })
     }
 
-    fn activation(&mut self, version: u32) -> Result<Activation> {
+    pub fn activation(&mut self, version: u32) -> Result<Activation> {
         let name = self.name()?;
         if version < 11 {
             return Ok(Activation::Relu);
@@ -87,25 +111,8 @@ impl Tokens<'_> {
             "ACTIVATION_IDENTITY" => Ok(Activation::Identity),
             "ACTIVATION_RELU" => Ok(Activation::Relu),
             "ACTIVATION_MISH" => Ok(Activation::Mish),
-            "ACTIVATION_SILU" => unsupported(TRANSFORMER),
+            "ACTIVATION_SILU" => Ok(Activation::Silu),
             other => unsupported(format!("the activation is {other:.40?} in {name:?}")),
         }
-    }
-}
-
-impl Conv {
-    /// This convolution's outputs and then those of `other`, each padded to whole groups.
-    pub(super) fn beside(&self, other: &Self) -> Result<Self> {
-        if (self.height, self.width) != (other.height, other.width) {
-            return unsupported("a pooling layer has another kernel size than the layer beside it");
-        }
-        let outputs = padded(self.outputs) + padded(other.outputs);
-        let mut weights = vec![0.0; self.height * self.width * self.inputs * outputs];
-        let rows = self.weights.chunks_exact(self.outputs).zip(other.weights.chunks_exact(other.outputs));
-        for (row, (left, right)) in weights.chunks_exact_mut(outputs).zip(rows) {
-            row[..left.len()].copy_from_slice(left);
-            row[padded(left.len())..][..right.len()].copy_from_slice(right);
-        }
-        Ok(Self { outputs, weights, ..*self })
     }
 }

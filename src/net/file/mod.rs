@@ -1,11 +1,13 @@
-//! KataGo's network files, versions 8 to 16.
+//! KataGo's network files, versions 8 to 17.
 
 mod layers;
 mod model;
 mod tokens;
+mod transformer;
 
-pub(super) use layers::{Conv, Dense};
-pub(super) use model::{Block, Model, Multipliers, PooledConv};
+pub(super) use layers::{Conv, Dense, Norm};
+pub(super) use model::{Block, Model, Multipliers, Nested, PolicyHead, PooledConv, ValueHead};
+pub(super) use transformer::{Attention, FeedForward, Heads, Rms, Scope};
 
 /// Why a network cannot be loaded.
 #[derive(Debug, thiserror::Error)]

@@ -2,11 +2,11 @@
 
 use std::io::Read;
 
-use super::layers::TRANSFORMER;
 use super::tokens::Tokens;
-use super::{Conv, Dense, NetworkError, Result, unsupported};
+use super::transformer::Tip;
+use super::{Attention, Conv, Dense, FeedForward, NetworkError, Norm, Result, unsupported};
 use crate::net::features::{GLOBALS, PLANES};
-use crate::net::kernels::Norm;
+use crate::net::profile::METADATA;
 
 const MAX_NESTING: usize = 4;
 const MAX_BLOCKS: usize = 1000;
@@ -21,10 +21,10 @@ pub(in crate::net) struct Multipliers {
     pub score_error: f32,
 }
 
-/// A convolution some of whose outputs are pooled over the board into a bias for the others.
+/// Two convolutions of one input. The second is pooled over the board into a bias for the first.
 pub(in crate::net) struct PooledConv {
-    /// The regular outputs, then those to pool.
-    pub conv: Conv,
+    pub regular: Conv,
+    pub pooled: Conv,
     pub pool_norm: Norm,
     pub bias: Conv,
     pub norm: Norm,
@@ -33,14 +33,23 @@ pub(in crate::net) struct PooledConv {
 pub(in crate::net) enum Block {
     Ordinary { entry: Norm, first: Conv, middle: Norm, last: Conv },
     Pooling { entry: Norm, first: PooledConv, last: Conv },
-    Nested { entry: Norm, down: Conv, inner: Vec<Block>, exit: Norm, last: Conv },
+    Nested(Nested),
+    Attention(Attention),
+    FeedForward(FeedForward),
 }
 
-impl Block {
-    pub fn entry(&self) -> &Norm {
-        let (Self::Ordinary { entry, .. } | Self::Pooling { entry, .. } | Self::Nested { entry, .. }) = self;
-        entry
-    }
+pub(in crate::net) struct Nested {
+    pub entry: Norm,
+    pub down: Conv,
+    pub inner: Vec<Block>,
+    pub exit: Norm,
+    pub last: Conv,
+}
+
+/// Turns what is known of the players into a term for every point.
+pub(in crate::net) struct MetadataEncoder {
+    pub hidden: [Dense; 2],
+    pub last: Conv,
 }
 
 pub(in crate::net) struct PolicyHead {
@@ -68,8 +77,9 @@ pub(in crate::net) struct Model {
     pub area_allows_suicide: bool,
     pub stem: Conv,
     pub globals: Conv,
+    pub metadata: Option<MetadataEncoder>,
     pub blocks: Vec<Block>,
-    pub tip: Norm,
+    pub tip: Tip,
     pub policy: PolicyHead,
     pub value: ValueHead,
 }
@@ -79,9 +89,9 @@ impl Model {
         let mut tokens = Tokens::new(source)?;
         let name = tokens.name().map_err(|_| NetworkError::NotANetwork)?;
         let version = match tokens.number().map_err(|_| NetworkError::NotANetwork)? {
-            version @ 8..=16 => version,
-            old @ ..8 => return unsupported(format!("version {old} is too old; versions 8 to 16 are supported")),
-            new => return unsupported(format!("version {new} is too new; versions 8 to 16 are supported")),
+            version @ 8..=17 => version,
+            old @ ..8 => return unsupported(format!("version {old} is too old; versions 8 to 17 are supported")),
+            new => return unsupported(format!("version {new} is too new; versions 8 to 17 are supported")),
         };
         Reader { tokens, version, blocks_read: 0 }.model(name)
     }
@@ -98,13 +108,13 @@ impl Reader<'_> {
         self.tokens.require("the number of spatial inputs", PLANES as i64)?;
         self.tokens.require("the number of global inputs", GLOBALS as i64)?;
         let multipliers = self.multipliers()?;
-        let mut area_allows_suicide = false;
+        let (mut has_metadata, mut area_allows_suicide) = (false, false);
         if self.version >= 15 {
-            if self.tokens.number::<i64>()? != 0 {
-                return unsupported("it is a human-style network, which needs player metadata; use a normal one");
-            }
+            has_metadata = self.option("the version of the metadata encoder")?;
             area_allows_suicide = self.tokens.flag()?;
-            self.reserved(6)?;
+            // It concerns only territory scoring that counts the eyes of a seki.
+            self.option("a reserved option")?;
+            self.reserved(5)?;
         }
 
         self.tokens.name()?;
@@ -112,17 +122,20 @@ impl Reader<'_> {
         for _summary_width in 0..4 {
             self.tokens.number::<i64>()?;
         }
+        let mut has_rms_tip = false;
         if self.version >= 15 {
-            match self.tokens.number::<i64>()? {
-                0 => self.reserved(5)?,
-                1 => return unsupported(TRANSFORMER),
-                other => return unsupported(format!("the final norm kind is {other}")),
-            }
+            has_rms_tip = self.option("the final norm kind")?;
+            self.reserved(5)?;
         }
-        let stem = self.conv_to(PLANES, width)?;
-        let globals = self.matrix_to(GLOBALS, width)?;
+        let stem = self.tokens.conv_to(PLANES, width)?;
+        let globals = self.tokens.matrix_to(GLOBALS, width)?;
+        let metadata = has_metadata.then(|| self.metadata_encoder(width)).transpose()?;
         let blocks = self.blocks(count, width, 0)?;
-        let tip = self.norm(width)?;
+        let tip = if has_rms_tip {
+            self.tokens.rms_tip(width, self.version)?
+        } else {
+            Tip { rms: None, norm: self.norm(width)? }
+        };
         let (policy, value) = (self.policy_head(width)?, self.value_head(width)?);
         let (version, weights) = (self.version, self.tokens.end()?);
         Ok(Model {
@@ -133,6 +146,7 @@ impl Reader<'_> {
             area_allows_suicide,
             stem,
             globals,
+            metadata,
             blocks,
             tip,
             policy,
@@ -151,6 +165,14 @@ impl Reader<'_> {
         Ok(Multipliers { mean, stdev, lead, time, value_error, score_error })
     }
 
+    /// An option of which 0 and 1 are known.
+    fn option(&mut self, name: &str) -> Result<bool> {
+        match self.tokens.number::<i64>()? {
+            value @ (0 | 1) => Ok(value == 1),
+            other => unsupported(format!("{name} is {other}")),
+        }
+    }
+
     fn reserved(&mut self, count: usize) -> Result<()> {
         (0..count).try_for_each(|_| self.tokens.require("a reserved option", 0))
     }
@@ -159,14 +181,12 @@ impl Reader<'_> {
         self.tokens.norm(channels, self.version)
     }
 
-    fn conv_to(&mut self, inputs: usize, outputs: usize) -> Result<Conv> {
-        let conv = self.tokens.conv(inputs)?;
-        self.tokens.agree(conv.outputs, outputs).map(|()| conv)
-    }
-
-    fn matrix_to(&mut self, inputs: usize, outputs: usize) -> Result<Conv> {
-        let matrix = self.tokens.matrix(inputs)?;
-        self.tokens.agree(matrix.outputs, outputs).map(|()| matrix)
+    fn metadata_encoder(&mut self, width: usize) -> Result<MetadataEncoder> {
+        self.tokens.name()?;
+        self.tokens.require("the number of metadata inputs", METADATA as i64)?;
+        let first = self.tokens.dense(METADATA, Some(self.version))?;
+        let second = self.tokens.dense(first.matrix.outputs, Some(self.version))?;
+        Ok(MetadataEncoder { last: self.tokens.matrix_to(second.matrix.outputs, width)?, hidden: [first, second] })
     }
 
     fn dense_to(&mut self, inputs: usize, outputs: usize) -> Result<Dense> {
@@ -190,54 +210,66 @@ impl Reader<'_> {
         match kind.as_str() {
             "ordinary_block" => {
                 let (entry, first) = (self.norm(width)?, self.tokens.conv(width)?);
-                let (middle, last) = (self.norm(first.outputs)?, self.conv_to(first.outputs, width)?);
+                let (middle, last) = (self.norm(first.outputs)?, self.tokens.conv_to(first.outputs, width)?);
                 Ok(Block::Ordinary { entry, first, middle, last })
             }
             "gpool_block" => {
                 let (entry, first) = (self.norm(width)?, self.pooled_conv(width)?);
-                Ok(Block::Pooling { entry, last: self.conv_to(first.bias.outputs, width)?, first })
+                Ok(Block::Pooling { entry, last: self.tokens.conv_to(first.bias.outputs, width)?, first })
             }
             "nested_bottleneck_block" => {
                 let (count, entry, down) = (self.tokens.size()?, self.norm(width)?, self.tokens.conv(width)?);
                 let inner = self.blocks(count, down.outputs, depth + 1)?;
-                let (exit, last) = (self.norm(down.outputs)?, self.conv_to(down.outputs, width)?);
-                Ok(Block::Nested { entry, down, inner, exit, last })
+                let (exit, last) = (self.norm(down.outputs)?, self.tokens.conv_to(down.outputs, width)?);
+                Ok(Block::Nested(Nested { entry, down, inner, exit, last }))
             }
-            "transformer_attention_block" | "transformer_ffn_block" => unsupported(TRANSFORMER),
+            "transformer_attention_block" => self.tokens.attention(width).map(Block::Attention),
+            "transformer_ffn_block" => self.tokens.feed_forward(width).map(Block::FeedForward),
             other => unsupported(format!("the block kind is {other:.40?}")),
         }
     }
 
     fn pooled_conv(&mut self, inputs: usize) -> Result<PooledConv> {
         let (regular, pooled) = (self.tokens.conv(inputs)?, self.tokens.conv(inputs)?);
+        if (regular.height, regular.width) != (pooled.height, pooled.width) {
+            return unsupported("a pooling layer has another kernel size than the layer beside it");
+        }
         let pool_norm = self.norm(pooled.outputs)?;
-        let bias = self.matrix_to(3 * pooled.outputs, regular.outputs)?;
-        Ok(PooledConv { conv: regular.beside(&pooled)?, pool_norm, bias, norm: self.norm(regular.outputs)? })
+        let bias = self.tokens.matrix_to(3 * pooled.outputs, regular.outputs)?;
+        Ok(PooledConv { norm: self.norm(regular.outputs)?, regular, pooled, pool_norm, bias })
     }
 
     fn policy_head(&mut self, width: usize) -> Result<PolicyHead> {
+        self.tokens.name()?;
         let channels = match self.version {
             ..12 => 1,
             12..16 => 2,
-            _ => 4,
+            16 => 4,
+            _ => match self.tokens.number::<i64>()? {
+                channels @ (2 | 4) => self.reserved(3).map(|()| channels as usize)?,
+                other => return unsupported(format!("the number of policy channels is {other}")),
+            },
         };
-        self.tokens.name()?;
         let first = self.pooled_conv(width)?;
-        let points = self.conv_to(first.bias.outputs, channels)?;
+        let points = self.tokens.conv_to(first.bias.outputs, channels)?;
         let pooled = first.bias.inputs;
         let pass_hidden = (self.version >= 15).then(|| self.tokens.dense(pooled, Some(self.version))).transpose()?;
-        let pass = self.matrix_to(pass_hidden.as_ref().map_or(pooled, |hidden| hidden.matrix.outputs), channels)?;
+        let pass =
+            self.tokens.matrix_to(pass_hidden.as_ref().map_or(pooled, |hidden| hidden.matrix.outputs), channels)?;
         Ok(PolicyHead { first, points, pass_hidden, pass })
     }
 
     fn value_head(&mut self, width: usize) -> Result<ValueHead> {
         self.tokens.name()?;
+        if self.version >= 17 {
+            self.reserved(3)?;
+        }
         let first = self.tokens.conv(width)?;
         let norm = self.norm(first.outputs)?;
         let hidden = self.tokens.dense(3 * first.outputs, Some(self.version))?;
         let outcome = self.dense_to(hidden.matrix.outputs, 3)?;
         let score = self.dense_to(hidden.matrix.outputs, if self.version == 8 { 4 } else { 6 })?;
-        let ownership = self.conv_to(first.outputs, 1)?;
+        let ownership = self.tokens.conv_to(first.outputs, 1)?;
         Ok(ValueHead { first, norm, hidden, outcome, score, ownership })
     }
 }

@@ -11,6 +11,7 @@ const MAX_TOKEN: usize = 1024;
 const MAX_WIDTH: usize = 8192;
 /// Four times as many as b28c512nbt has.
 const MAX_WEIGHTS: usize = 300_000_000;
+const NARROWEST: usize = 32;
 const BINARY_MARKER: &[u8; 5] = b"@BIN@";
 
 pub(super) struct Tokens<'a> {
@@ -120,9 +121,10 @@ impl<'a> Tokens<'a> {
         if value == supported { Ok(()) } else { unsupported(format!("{option} is {value} in {:?}", self.layer)) }
     }
 
-    /// Counts the room that a layer will take once it is padded.
-    pub fn reserve(&mut self, weights: usize) -> Result<()> {
-        self.weights = self.weights.saturating_add(weights);
+    /// Counts the room that `count` matrices will take. No narrow one is free to run.
+    pub fn reserve(&mut self, count: usize, inputs: usize, outputs: usize) -> Result<()> {
+        let room = count.saturating_mul(inputs.max(NARROWEST) * outputs.max(NARROWEST));
+        self.weights = self.weights.saturating_add(room);
         if self.weights <= MAX_WEIGHTS { Ok(()) } else { unsupported(format!("more than {MAX_WEIGHTS} weights")) }
     }
 

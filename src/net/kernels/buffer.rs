@@ -3,6 +3,7 @@
 use std::ops::{Deref, DerefMut};
 
 use super::GROUP;
+use super::tiles::Line;
 
 #[derive(Default)]
 pub(in crate::net) struct Buffer {
@@ -24,6 +25,11 @@ impl Buffer {
             *self = Self::zeroed(len);
         }
         &mut self[..len]
+    }
+
+    /// As [`Self::sized`], in lines.
+    pub fn lines(&mut self, count: usize) -> &mut [Line] {
+        self.sized(count * GROUP).as_chunks_mut().0
     }
 }
 

@@ -3,14 +3,7 @@
 use super::integers::Scales;
 use super::{Buffer, GROUP};
 use crate::board::Size;
-
-/// What the products of 3×3 convolutions are computed in.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(in crate::net) enum Precision {
-    Float,
-    /// 16 bits: faster, and good to about a hundredth of a layer's output.
-    Integer,
-}
+use crate::net::Precision;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(in crate::net) enum Tile {
@@ -21,12 +14,16 @@ pub(in crate::net) enum Tile {
 impl Tile {
     /// The tile that needs the fewest multiplications on a board.
     pub fn best_for(size: Size) -> Self {
-        let cost = |tile: Self| tile.per_board(size) * tile.span().pow(2);
-        if cost(Self::Five) < cost(Self::Four) { Self::Five } else { Self::Four }
+        if Self::Five.products(size) < Self::Four.products(size) { Self::Five } else { Self::Four }
     }
 
     pub fn per_board(self, size: Size) -> usize {
         size.width().div_ceil(self as usize) * size.height().div_ceil(self as usize)
+    }
+
+    /// The multiplications on a board for each input and output.
+    pub fn products(self, size: Size) -> usize {
+        self.per_board(size) * self.span().pow(2)
     }
 
     pub(super) fn span(self) -> usize {
@@ -57,10 +54,6 @@ pub(in crate::net) struct WinogradWeights {
 }
 
 impl WinogradWeights {
-    pub fn multiply_adds_per_tile(&self) -> usize {
-        self.tile.span().pow(2) * self.inputs * self.outputs
-    }
-
     /// `filters` is `[3][3][inputs][outputs]`, with `outputs` already padded.
     pub fn new(tile: Tile, precision: Precision, inputs: usize, outputs: usize, filters: &[f32]) -> Self {
         type Group = [f32; GROUP];
@@ -85,7 +78,7 @@ impl WinogradWeights {
                 }
             }
         }
-        let scales = (precision == Precision::Integer).then(|| Scales::round(tile, inputs, outputs, &mut weights));
+        let scales = (precision == Precision::Auto).then(|| Scales::round(tile, inputs, outputs, &mut weights));
         Self { tile, inputs, outputs, weights, scales }
     }
 }

@@ -11,7 +11,7 @@ use super::{Buffer, GROUP, Lanes, Tile};
 /// Adding this rounds to an integer, and leaves it in the low bits.
 pub(super) const ROUNDER: f32 = 12_582_912.0;
 /// No input or weight is larger. What is missing to 2¹⁵ allows for rounding.
-const LARGEST: f32 = 32_700.0;
+pub(super) const LARGEST: f32 = 32_700.0;
 /// With inputs under 2¹⁵, a sum fits 32 bits if its weights' magnitudes add up to no more than this.
 const WEIGHT_BUDGET: f32 = 65_536.0;
 
@@ -25,23 +25,29 @@ pub(super) struct Scales {
 impl Scales {
     /// Replaces `[point][output group][input][16]` floats with words that each hold the weights of two inputs.
     pub fn round(tile: Tile, inputs: usize, outputs: usize, weights: &mut Buffer) -> Self {
-        let (points, depth) = (tile.span().pow(2), inputs.div_ceil(2));
-        let mut scales = Self { inputs: input_scales(tile), outputs: Buffer::zeroed(points * outputs) };
-        let mut packed = Buffer::zeroed(points * depth * outputs);
-        let panels = weights.as_chunks::<GROUP>().0.chunks(inputs).zip(packed.as_chunks_mut().0.chunks_mut(depth));
-        for (index, (panel, words)) in panels.enumerate() {
-            let factors = weight_factors(panel);
-            let half = |row: &[f32; GROUP], lane: usize| (row[lane] * factors[lane] + ROUNDER).to_bits() & 0xffff;
-            for (pair, words) in panel.chunks(2).zip(words) {
-                let (low, high) = (&pair[0], pair.get(1).unwrap_or(&[0.0; GROUP]));
-                *words = array::from_fn::<_, GROUP, _>(|lane| f32::from_bits(half(low, lane) | half(high, lane) << 16));
-            }
-            let input_scale = scales.inputs[index * GROUP / outputs];
-            scales.outputs.as_chunks_mut().0[index] = factors.map(|factor| 1.0 / (factor * input_scale));
-        }
-        *weights = packed;
-        scales
+        let of_inputs = input_scales(tile);
+        let (words, of_outputs) = round_panels(weights, inputs, |panel| of_inputs[panel * GROUP / outputs]);
+        *weights = words;
+        Self { inputs: of_inputs, outputs: of_outputs }
     }
+}
+
+/// Rounds `[panel][input][16]` floats. Returns the words, and the factors that take the sums back, given the factor
+/// that each panel's input is multiplied by.
+pub(super) fn round_panels(weights: &[f32], inputs: usize, input_scale: impl Fn(usize) -> f32) -> (Buffer, Buffer) {
+    let (outputs, depth) = (weights.len() / inputs, inputs.div_ceil(2));
+    let (mut packed, mut scales) = (Buffer::zeroed(depth * outputs), Buffer::zeroed(outputs));
+    let panels = weights.as_chunks::<GROUP>().0.chunks(inputs).zip(packed.as_chunks_mut().0.chunks_mut(depth));
+    for (index, (panel, words)) in panels.enumerate() {
+        let factors = weight_factors(panel);
+        let half = |row: &[f32; GROUP], lane: usize| (row[lane] * factors[lane] + ROUNDER).to_bits() & 0xffff;
+        for (pair, words) in panel.chunks(2).zip(words) {
+            let (low, high) = (&pair[0], pair.get(1).unwrap_or(&[0.0; GROUP]));
+            *words = array::from_fn::<_, GROUP, _>(|lane| f32::from_bits(half(low, lane) | half(high, lane) << 16));
+        }
+        scales.as_chunks_mut().0[index] = factors.map(|factor| 1.0 / (factor * input_scale(index)));
+    }
+    (packed, scales)
 }
 
 /// The largest factor for each output's weights. Rounding may add half to each, hence the smaller budget.

@@ -2,6 +2,8 @@
 
 use std::array;
 
+use super::tiles::Line;
+
 /// A vector of floats. Every operation rounds exactly as IEEE 754 says, lane by lane.
 ///
 /// # Safety
@@ -25,15 +27,45 @@ pub(in crate::net) trait Lanes: Copy {
     unsafe fn max(self, other: Self) -> Self;
     /// `self` if it is less, else `other`.
     unsafe fn min(self, other: Self) -> Self;
-    /// Shifts each lane's low bits into its exponent.
-    unsafe fn low_bits_as_exponent(self) -> Self;
+    unsafe fn sqrt(self) -> Self;
 
+    unsafe fn and(self, other: Self) -> Self;
+    unsafe fn xor(self, other: Self) -> Self;
+    /// Lanes as integers: their wrapping sum.
+    unsafe fn add_bits(self, other: Self) -> Self;
+    unsafe fn shift_left(self, bits: i32) -> Self;
     /// Stores the low 16 bits of each lane.
     unsafe fn store_low_halves(self, to: *mut i16);
     /// Lanes as integers: `sums` plus the two products of their 16-bit halves. All lanes of `self` are the same.
     unsafe fn dot_halves(self, weights: Self, sums: Self) -> Self;
     /// The nearest float to each lane as a 32-bit integer.
     unsafe fn integer_to_float(self) -> Self;
+
+    #[inline(always)]
+    unsafe fn splat_bits(bits: u32) -> Self {
+        // SAFETY: the trait's contract.
+        unsafe { Self::splat(f32::from_bits(bits)) }
+    }
+
+    #[inline(always)]
+    unsafe fn abs(self) -> Self {
+        // SAFETY: the trait's contract.
+        unsafe { self.and(Self::splat_bits(u32::MAX >> 1)) }
+    }
+
+    /// The vector of a line that starts at `lane`, which must be a multiple of the width within the line.
+    #[inline(always)]
+    unsafe fn read(line: &Line, lane: usize) -> Self {
+        // SAFETY: the width divides a line.
+        unsafe { Self::load(line.as_ptr().add(lane)) }
+    }
+
+    /// The reverse of [`Self::read`].
+    #[inline(always)]
+    unsafe fn write(self, line: &mut Line, lane: usize) {
+        // SAFETY: the width divides a line.
+        unsafe { self.store(line.as_mut_ptr().add(lane)) }
+    }
 
     /// A hint; the address need not be valid.
     #[inline(always)]
@@ -42,7 +74,7 @@ pub(in crate::net) trait Lanes: Copy {
 
 /// Any vector width and blocking, on any CPU.
 #[derive(Clone, Copy)]
-pub(super) struct Emulated<const WIDTH: usize, const ROWS: usize, const VECTORS: usize>([f32; WIDTH]);
+pub(in crate::net) struct Emulated<const WIDTH: usize, const ROWS: usize, const VECTORS: usize>(pub [f32; WIDTH]);
 
 pub(super) type Portable = Emulated<4, 2, 4>;
 
@@ -87,6 +119,14 @@ impl<const WIDTH: usize, const ROWS: usize, const VECTORS: usize> Lanes for Emul
         div(a, b) a / b;
         max(a, b) if a > b { a } else { b };
         min(a, b) if a < b { a } else { b };
+        and(a, b) f32::from_bits(a.to_bits() & b.to_bits());
+        xor(a, b) f32::from_bits(a.to_bits() ^ b.to_bits());
+        add_bits(a, b) f32::from_bits(a.to_bits().wrapping_add(b.to_bits()));
+    }
+
+    #[inline(always)]
+    unsafe fn sqrt(self) -> Self {
+        Self(self.0.map(f32::sqrt))
     }
 
     #[inline(always)]
@@ -95,8 +135,8 @@ impl<const WIDTH: usize, const ROWS: usize, const VECTORS: usize> Lanes for Emul
     }
 
     #[inline(always)]
-    unsafe fn low_bits_as_exponent(self) -> Self {
-        Self(self.0.map(|lane| f32::from_bits(lane.to_bits() << 23)))
+    unsafe fn shift_left(self, bits: i32) -> Self {
+        Self(self.0.map(|lane| f32::from_bits(lane.to_bits() << bits)))
     }
 
     #[inline(always)]

@@ -4,9 +4,9 @@ use super::{Buffer, CACHED_WIDTH, GROUP, Job, Lanes, padded};
 
 /// A matrix stored as `[output group][input][16]`, the order in which the product reads it.
 pub(in crate::net) struct Packed {
-    inputs: usize,
-    outputs: usize,
-    weights: Buffer,
+    pub(super) inputs: usize,
+    pub(super) outputs: usize,
+    pub(super) weights: Buffer,
 }
 
 impl Packed {
@@ -20,11 +20,6 @@ impl Packed {
             }
         }
         Self { inputs, outputs: padded(outputs), weights }
-    }
-
-    /// The number of outputs, with the padding.
-    pub fn outputs(&self) -> usize {
-        self.outputs
     }
 }
 

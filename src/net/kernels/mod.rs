@@ -1,21 +1,25 @@
 //! The arithmetic of the forward pass, written once over a vector type that each instruction set supplies.
 //!
-//! A lane is always one output channel, and every sum runs in one fixed order with fused multiply-add or in exact integers, so neither the
-//! vector width nor the register blocking changes a bit of the result. Each job checks its slices' lengths before it
-//! uses raw pointers; nothing outside this module can cause undefined behaviour.
+//! A lane is one output channel, or in [`tiles`] one point, and every sum runs in one fixed order with fused
+//! multiply-add or in exact integers. So neither the vector width nor the register blocking changes a bit of the
+//! result. Each job checks its slices' lengths before it uses raw pointers; nothing outside this module can cause
+//! undefined behaviour.
 #![allow(unsafe_code)]
 
 #[cfg(target_arch = "aarch64")]
 mod arm;
 mod buffer;
+mod dot;
 mod filters;
 mod integers;
 mod lanes;
 mod matmul;
 mod peak;
 mod pointwise;
+mod rounded;
 #[cfg(test)]
 mod tests;
+pub(super) mod tiles;
 mod transforms;
 mod winograd;
 #[cfg(target_arch = "x86_64")]
@@ -25,10 +29,13 @@ use std::fmt;
 use std::str::FromStr;
 
 pub(super) use buffer::Buffer;
-pub(super) use filters::{Precision, Tile, WinogradWeights};
+use dot::{DotJob, EmulatedBytes, Floats, Halves};
+pub(super) use filters::{Tile, WinogradWeights};
 use lanes::{Lanes, Portable};
 pub(super) use matmul::{Matmul, Packed};
 pub(super) use pointwise::{Activation, Epilogue, Finish, Norm, Pool, Residual, SumRows};
+pub(super) use rounded::{RoundedMatmul, RoundedWeights};
+pub(super) use tiles::Format;
 pub(super) use winograd::Winograd;
 
 /// Channels are stored in groups as wide as the widest vector.
@@ -49,6 +56,19 @@ pub(super) trait Job {
     /// # Safety
     /// The CPU must have the instructions of `V`.
     unsafe fn run<V: Lanes>(self);
+}
+
+/// A job on the multiply-adds that every vector type has: of floats, or with `INTEGER` of halves.
+struct InWords<J, const INTEGER: bool>(J);
+
+impl<J: DotJob, const INTEGER: bool> Job for InWords<J, INTEGER> {
+    const INTEGER: bool = INTEGER;
+
+    #[inline(always)]
+    unsafe fn run<V: Lanes>(self) {
+        // SAFETY: the instructions are the caller's promise.
+        unsafe { if INTEGER { self.0.run::<Halves<V>>() } else { self.0.run::<Floats<V>>() } }
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -119,6 +139,31 @@ impl Kernel {
                 #[cfg(target_arch = "aarch64")]
                 InstructionSet::Neon => arm::run_neon(job),
                 _ => job.run::<Portable>(),
+            }
+        }
+    }
+
+    fn run_dot(self, format: Format, job: impl DotJob) {
+        match format {
+            Format::Floats => self.run(InWords::<_, false>(job)),
+            Format::Halves => self.run(InWords::<_, true>(job)),
+            Format::Bytes => self.run_bytes(job),
+        }
+    }
+
+    fn run_bytes(self, job: impl DotJob) {
+        // SAFETY: as for `run`, and each further extension is detected here.
+        unsafe {
+            match self.0 {
+                #[cfg(target_arch = "x86_64")]
+                InstructionSet::Avx512 if is_x86_feature_detected!("avx512vnni") => x86::run_avx512_bytes(job),
+                #[cfg(target_arch = "x86_64")]
+                InstructionSet::Avx2 if is_x86_feature_detected!("avxvnni") => x86::run_avx_vnni_bytes(job),
+                #[cfg(target_arch = "x86_64")]
+                InstructionSet::Avx512 | InstructionSet::Avx2 => x86::run_avx2_bytes(job),
+                #[cfg(target_arch = "aarch64")]
+                InstructionSet::Neon if std::arch::is_aarch64_feature_detected!("dotprod") => arm::run_dot_bytes(job),
+                _ => job.run::<EmulatedBytes<4>>(),
             }
         }
     }

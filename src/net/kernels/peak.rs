@@ -3,44 +3,45 @@
 use std::hint::black_box;
 use std::time::Instant;
 
-use super::{Job, Kernel, Lanes, Precision};
+use super::dot::{Dot, DotJob};
+use super::{Format, Kernel, Lanes};
 
 const CHAINS: usize = 12;
 const STEPS: usize = 1_000_000;
 
-struct MultiplyAdds<'a, const INTEGER: bool> {
+struct MultiplyAdds<'a> {
     operations: &'a mut usize,
 }
 
-impl<const INTEGER: bool> Job for MultiplyAdds<'_, INTEGER> {
-    const INTEGER: bool = INTEGER;
-
+impl DotJob for MultiplyAdds<'_> {
     #[inline(always)]
-    unsafe fn run<V: Lanes>(self) {
+    unsafe fn run<D: Dot>(self) {
         // SAFETY: arithmetic only.
         unsafe {
-            let (factor, mut sums) = black_box((V::splat(1e-3), [V::splat(1.0); CHAINS]));
+            let (factor, mut sums) = black_box((D::Vector::splat(1e-7), [D::Vector::splat(1.0); CHAINS]));
             for _ in 0..STEPS {
                 for sum in &mut sums {
-                    // The sum is also an operand, so that the compiler cannot do the products once.
-                    *sum = if INTEGER { sum.dot_halves(factor, *sum) } else { factor.mul_add(factor, *sum) };
+                    // An integer sum is also an operand, so that the compiler cannot do the products once.
+                    *sum = D::dot(if D::FORMAT == Format::Floats { factor } else { *sum }, factor, *sum);
                 }
             }
             black_box(sums);
         }
-        *self.operations = if INTEGER { 4 } else { 2 } * V::WIDTH * CHAINS * STEPS;
+        let numbers_a_word = match D::FORMAT {
+            Format::Floats => 1,
+            Format::Halves => 2,
+            Format::Bytes => 4,
+        };
+        *self.operations = 2 * numbers_a_word * D::Vector::WIDTH * CHAINS * STEPS;
     }
 }
 
 impl Kernel {
     /// Operations a second on one core, from independent multiply-adds in registers.
-    pub(in crate::net) fn measure_peak(self, precision: Precision) -> f64 {
+    pub(in crate::net) fn measure_peak(self, format: Format) -> f64 {
         let once = |_| {
             let (start, mut operations) = (Instant::now(), 0);
-            match precision {
-                Precision::Float => self.run(MultiplyAdds::<false> { operations: &mut operations }),
-                Precision::Integer => self.run(MultiplyAdds::<true> { operations: &mut operations }),
-            }
+            self.run_dot(format, MultiplyAdds { operations: &mut operations });
             operations as f64 / start.elapsed().as_secs_f64()
         };
         (0..5).map(once).fold(0.0, f64::max)

@@ -7,11 +7,12 @@ pub(in crate::net) enum Activation {
     Identity,
     Relu,
     Mish,
+    Silu,
 }
 
 impl Activation {
     #[inline(always)]
-    unsafe fn apply<V: Lanes>(self, x: V) -> V {
+    pub(super) unsafe fn apply<V: Lanes>(self, x: V) -> V {
         // SAFETY: arithmetic only.
         unsafe {
             match self {
@@ -23,6 +24,10 @@ impl Activation {
                     let n = e.mul(e.add(V::splat(2.0)));
                     x.mul(n.div(n.add(V::splat(2.0))))
                 }
+                Self::Silu => {
+                    let e = exp(V::splat(0.0).sub(x).min(V::splat(30.0)).max(V::splat(-30.0)));
+                    x.div(e.add(V::splat(1.0)))
+                }
             }
         }
     }
@@ -30,7 +35,7 @@ impl Activation {
 
 /// eˣ for |x| < 80, as 2ⁿ times a Taylor series of the remainder.
 #[inline(always)]
-unsafe fn exp<V: Lanes>(x: V) -> V {
+pub(super) unsafe fn exp<V: Lanes>(x: V) -> V {
     /// Adding this rounds to an integer, and leaves that plus the exponent bias in the low bits.
     const ROUNDER: f32 = 12_582_912.0 + 127.0;
     const LN_2_HIGH: f32 = 355.0 / 512.0;
@@ -44,16 +49,16 @@ unsafe fn exp<V: Lanes>(x: V) -> V {
         for coefficient in [1.0 / 120.0, 1.0 / 24.0, 1.0 / 6.0, 0.5, 1.0, 1.0] {
             series = series.mul_add(rest, V::splat(coefficient));
         }
-        series.mul(rounded.low_bits_as_exponent())
+        series.mul(rounded.shift_left(23))
     }
 }
 
 /// `activation(scale * value + bias)` for each channel. The padding channels come out as zero.
 #[derive(Debug, Clone)]
 pub(in crate::net) struct Norm {
-    scale: Vec<f32>,
-    bias: Vec<f32>,
-    activation: Activation,
+    pub(super) scale: Vec<f32>,
+    pub(super) bias: Vec<f32>,
+    pub(super) activation: Activation,
 }
 
 impl Norm {
@@ -88,7 +93,21 @@ pub(in crate::net) struct Epilogue<'a> {
     pub output: &'a mut [f32],
 }
 
-impl Epilogue<'_> {
+impl<'a> Epilogue<'a> {
+    /// Parts of `rows` rows each; the last may have fewer.
+    pub fn chunks(self, rows: usize) -> impl Iterator<Item = Self> + Send {
+        let Self { mut residual, norm, output } = self;
+        output.chunks_mut(rows * norm.width()).map(move |output| {
+            let front = |stream: &mut &'a mut [f32]| stream.split_off_mut(..output.len()).unwrap_or_default();
+            let residual = match &mut residual {
+                Residual::None => Residual::None,
+                Residual::Start(stream) => Residual::Start(front(stream)),
+                Residual::Add(stream) => Residual::Add(front(stream)),
+            };
+            Self { residual, norm, output }
+        })
+    }
+
     /// Checks that there is room for `rows` rows.
     #[inline(always)]
     pub(super) fn into_sink(self, rows: usize) -> Sink {
@@ -119,6 +138,18 @@ impl Sink {
     #[inline(always)]
     pub fn with(self, activation: Activation) -> Self {
         Self { activation, ..self }
+    }
+
+    /// The same rows, with `channel` counted as the first.
+    #[inline(always)]
+    pub fn starting_at(self, channel: usize) -> Self {
+        Self {
+            stream: self.stream.map(|stream| stream.wrapping_add(channel)),
+            scale: self.scale.wrapping_add(channel),
+            bias: self.bias.wrapping_add(channel),
+            output: self.output.wrapping_add(channel),
+            ..self
+        }
     }
 
     /// Fetches what a later `put` will touch; `index` need not be valid.

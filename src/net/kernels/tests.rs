@@ -7,12 +7,13 @@ use super::lanes::Emulated;
 use super::winograd::Typed;
 use super::*;
 use crate::board::Size;
+use crate::net::Precision;
 
-const ROUNDING: f64 = 2e-4;
+pub(super) const ROUNDING: f64 = 2e-4;
 
 /// A real kernel, or the width and blocking of one that this CPU may lack.
 #[derive(Debug, Clone, Copy)]
-enum Runner {
+pub(super) enum Runner {
     Real(Kernel),
     LikeAvx512,
     LikeAvx2,
@@ -20,7 +21,21 @@ enum Runner {
 }
 
 impl Runner {
-    fn run(self, job: impl Job) {
+    pub fn run_dot(self, format: Format, job: impl DotJob) {
+        // SAFETY: emulated vectors need no special instructions.
+        unsafe {
+            match (self, format) {
+                (Self::Real(kernel), _) => kernel.run_dot(format, job),
+                (_, Format::Floats) => self.run(InWords::<_, false>(job)),
+                (_, Format::Halves) => self.run(InWords::<_, true>(job)),
+                (Self::LikeAvx512, Format::Bytes) => job.run::<EmulatedBytes<16>>(),
+                (Self::LikeAvx2, Format::Bytes) => job.run::<EmulatedBytes<8>>(),
+                (Self::LikeNeon, Format::Bytes) => job.run::<EmulatedBytes<4>>(),
+            }
+        }
+    }
+
+    pub fn run(self, job: impl Job) {
         // SAFETY: emulated vectors need no special instructions.
         unsafe {
             match self {
@@ -33,12 +48,12 @@ impl Runner {
     }
 }
 
-fn check(exact: &[f64], compute: impl Fn(Runner) -> Vec<f32>) {
+pub(super) fn check(exact: &[f64], compute: impl Fn(Runner) -> Vec<f32>) {
     check_within(ROUNDING, exact, compute);
 }
 
 /// Checks that all runners agree to the bit, and are near `exact`.
-fn check_within(tolerance: f64, exact: &[f64], compute: impl Fn(Runner) -> Vec<f32>) {
+pub(super) fn check_within(tolerance: f64, exact: &[f64], compute: impl Fn(Runner) -> Vec<f32>) {
     let first = compute(Runner::LikeAvx512);
     assert_eq!(first.len(), exact.len());
     for (got, wanted) in first.iter().zip(exact) {
@@ -49,7 +64,7 @@ fn check_within(tolerance: f64, exact: &[f64], compute: impl Fn(Runner) -> Vec<f
     }
 }
 
-fn random(count: usize, spread: f32) -> Vec<f32> {
+pub(super) fn random(count: usize, spread: f32) -> Vec<f32> {
     let mut rng = ChaCha8Rng::seed_from_u64(count as u64);
     (0..count).map(|_| rng.random_range(-spread..spread)).collect()
 }
@@ -117,16 +132,19 @@ impl Convolution {
         let (mut output, mut scratch) = (vec![0.0; self.len()], Buffer::default());
         let epilogue = Epilogue { residual, norm, output: &mut output };
         let (input, size, boards) = (&self.input, self.size, self.input.len() / GROUP / self.size.area());
-        let job = Winograd { input, size, boards, weights: &weights, scratch: &mut scratch, epilogue };
-        match precision {
-            Precision::Float => runner.run(Typed::<false>(job)),
-            Precision::Integer => runner.run(Typed::<true>(job)),
+        // The runners differ in their number of parts too, which must not matter either.
+        let parts = if matches!(runner, Runner::LikeNeon) { 2 } else { 1 };
+        for part in (Winograd { input, size, boards, weights: &weights, epilogue }).parts(parts) {
+            match precision {
+                Precision::Exact => runner.run(Typed::<false>(part, &mut scratch)),
+                Precision::Auto => runner.run(Typed::<true>(part, &mut scratch)),
+            }
         }
         output
     }
 
     fn in_integers(&self, runner: Runner, tile: Tile) -> Vec<f32> {
-        self.run(runner, tile, Precision::Integer, Residual::None, &Norm::identity(self.outputs))
+        self.run(runner, tile, Precision::Auto, Residual::None, &Norm::identity(self.outputs))
     }
 }
 
@@ -147,7 +165,7 @@ fn winograd_with_both_tiles_both_precisions_and_a_fused_epilogue() {
             if activation == Activation::Relu { value.max(0.0) } else { mish(value) }
         };
         let exact = Vec::from_iter(convolution.exact().zip(&stream).map(finish));
-        for (precision, tolerance) in [(Precision::Float, ROUNDING), (Precision::Integer, 0.03)] {
+        for (precision, tolerance) in [(Precision::Exact, ROUNDING), (Precision::Auto, 0.03)] {
             check_within(tolerance, &exact, |runner| {
                 convolution.run(runner, tile, precision, Residual::Add(&mut stream.clone()), &norm)
             });
@@ -189,6 +207,22 @@ fn in_integers_a_board_is_not_affected_by_its_batch() {
         let after = convolution.in_integers(runner, Tile::Five);
         assert!(after.iter().all(|value| value.is_finite()) && after[81 * 32..] == before[81 * 32..]);
     }
+}
+
+#[test]
+fn rounded_products_scale_each_row_by_itself() {
+    let (rows, inputs, outputs) = (11, 29, 48);
+    let (mut input, weights) = (random(rows * padded(inputs), 1.0), random(inputs * outputs, 1.0));
+    input[..padded(inputs)].fill(0.0);
+    input[padded(inputs)..][..inputs].iter_mut().for_each(|value| *value *= 1e-3);
+    let term = |at: usize, k: usize| input[at / outputs * padded(inputs) + k] * weights[k * outputs + at % outputs];
+    let exact = Vec::from_iter((0..rows * outputs).map(|at| (0..inputs).map(|k| f64::from(term(at, k))).sum()));
+    let weights = RoundedWeights::new(&Packed::new(inputs, outputs, |input, output| weights[input * outputs + output]));
+    check_within(2e-3, &exact, |runner| {
+        let (mut output, scratch) = (vec![0.0; rows * outputs], &mut Buffer::default());
+        runner.run(RoundedMatmul { input: &input, weights: &weights, scratch, output: &mut output });
+        output
+    });
 }
 
 #[test]

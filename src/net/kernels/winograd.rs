@@ -1,5 +1,7 @@
 //! 3×3 convolution by Winograd's minimal filtering, in tiles of 4×4 or 5×5 points.
 
+use std::marker::PhantomData;
+use std::ops::Range;
 use std::ptr;
 
 use super::integers::{ROUNDER, Scales, range};
@@ -15,12 +17,37 @@ pub(in crate::net) struct Winograd<'a> {
     pub size: Size,
     pub boards: usize,
     pub weights: &'a WinogradWeights,
-    pub scratch: &'a mut Buffer,
     pub epilogue: Epilogue<'a>,
 }
 
+/// Some of a convolution's output channels, which one thread can compute while others compute the rest.
+pub(in crate::net) struct Part<'a> {
+    input: &'a [f32],
+    size: Size,
+    boards: usize,
+    weights: &'a WinogradWeights,
+    channels: Range<usize>,
+    sink: Sink,
+    epilogue: PhantomData<Epilogue<'a>>,
+}
+
+// SAFETY: the sink stands for the epilogue's borrows, and no two parts have a channel in common.
+unsafe impl Send for Part<'_> {}
+
+impl<'a> Winograd<'a> {
+    /// At most `count` parts. Each transforms the whole input for itself, but reads only its own weights.
+    pub fn parts(self, count: usize) -> impl Iterator<Item = Part<'a>> + Send {
+        let Self { input, size, boards, weights, epilogue } = self;
+        let rows = boards * size.area();
+        assert!(rows > 0 && rows * padded(weights.inputs) <= input.len() && weights.outputs == epilogue.norm.width());
+        let (sink, step) = (epilogue.into_sink(rows), padded(weights.outputs.div_ceil(count)));
+        let whole = Part { input, size, boards, weights, channels: 0..weights.outputs, sink, epilogue: PhantomData };
+        whole.channels.clone().step_by(step).map(move |first| whole.narrowed(first, step))
+    }
+}
+
 /// A convolution whose precision is known to the compiler.
-pub(super) struct Typed<'a, const INTEGER: bool>(pub Winograd<'a>);
+pub(super) struct Typed<'a, const INTEGER: bool>(pub Part<'a>, pub &'a mut Buffer);
 
 impl<const INTEGER: bool> Job for Typed<'_, INTEGER> {
     const INTEGER: bool = INTEGER;
@@ -30,29 +57,36 @@ impl<const INTEGER: bool> Job for Typed<'_, INTEGER> {
         // SAFETY: the instructions are the caller's promise.
         unsafe {
             match self.0.weights.tile {
-                Tile::Four => self.0.convolve::<V, 4, INTEGER>(),
-                Tile::Five => self.0.convolve::<V, 5, INTEGER>(),
+                Tile::Four => self.0.convolve::<V, 4, INTEGER>(self.1),
+                Tile::Five => self.0.convolve::<V, 5, INTEGER>(self.1),
             }
         }
     }
 }
 
-impl Winograd<'_> {
-    pub fn run(self, kernel: Kernel) {
-        if self.weights.scales.is_some() { kernel.run(Typed::<true>(self)) } else { kernel.run(Typed::<false>(self)) }
+impl Part<'_> {
+    fn narrowed(&self, first: usize, count: usize) -> Self {
+        Self { channels: first..self.channels.end.min(first + count), ..*self }
+    }
+
+    pub fn run(self, kernel: Kernel, scratch: &mut Buffer) {
+        if self.weights.scales.is_some() {
+            kernel.run(Typed::<true>(self, scratch))
+        } else {
+            kernel.run(Typed::<false>(self, scratch))
+        }
     }
 
     #[inline(always)]
-    unsafe fn convolve<V: Lanes, const M: usize, const INTEGER: bool>(self) {
-        let WinogradWeights { tile, inputs, outputs, ref weights, ref scales } = *self.weights;
+    unsafe fn convolve<V: Lanes, const M: usize, const INTEGER: bool>(self, scratch: &mut Buffer) {
+        let WinogradWeights { tile, inputs, outputs: stride, ref weights, ref scales } = *self.weights;
         let (size, width, points) = (self.size, padded(inputs), (M + 2) * (M + 2));
-        let (rows, tiles) = (self.boards * size.area(), self.boards * tile.per_board(size));
-        assert!(tiles > 0 && rows * width <= self.input.len() && outputs == self.epilogue.norm.width());
+        let (tiles, first, outputs) = (self.boards * tile.per_board(size), self.channels.start, self.channels.len());
         assert_eq!(INTEGER, scales.is_some());
-        let sink = self.epilogue.into_sink(rows);
+        let sink = self.sink.starting_at(first);
         // An odd number of cache lines a slot spreads one tile's points over the cache's sets.
         let slot = (tiles * width.max(outputs)) | GROUP;
-        let (zeros, rest) = self.scratch.sized(width + (points + 1) * slot + self.boards).split_at_mut(width);
+        let (zeros, rest) = scratch.sized(width + (points + 1) * slot + self.boards).split_at_mut(width);
         let (slots, ranges) = rest.split_at_mut((points + 1) * slot);
         zeros.fill(0.0);
         let tiling = Tiling::<M, INTEGER> { size, tiles, slots: slots.as_mut_ptr(), slot };
@@ -65,17 +99,22 @@ impl Winograd<'_> {
             // Each product goes to the slot before its input, which is free by then and still in the cache.
             for point in 0..points {
                 let (input, output) = (tiling.slots.add((point + 1) * slot), tiling.slots.add(point * slot));
-                let weights = weights.as_ptr().add(point * depth * outputs);
-                let scales = scales.as_ref().map_or(ptr::null(), |scales| scales.outputs[point * outputs..].as_ptr());
+                let weights = weights.as_ptr().add((point * stride + first) * depth);
+                let scales =
+                    scales.as_ref().map_or(ptr::null(), |scales| scales.outputs[point * stride + first..].as_ptr());
                 let (rows, inputs) = (tiles, depth);
                 Product::<INTEGER> { input, input_stride, weights, scales, output, rows, inputs, outputs }
                     .multiply::<V>();
             }
             // ReLU is spelt out, so that the common case is compiled without the others' branches.
             match (sink.activation, outputs > CACHED_WIDTH) {
-                (Activation::Relu, false) => tiling.scatter::<V>(outputs, ranges, sink.with(Activation::Relu), false),
-                (Activation::Relu, true) => tiling.scatter::<V>(outputs, ranges, sink.with(Activation::Relu), true),
-                _ => tiling.scatter::<V>(outputs, ranges, sink, true),
+                (Activation::Relu, false) => {
+                    tiling.scatter::<V>([outputs, stride], ranges, sink.with(Activation::Relu), false)
+                }
+                (Activation::Relu, true) => {
+                    tiling.scatter::<V>([outputs, stride], ranges, sink.with(Activation::Relu), true)
+                }
+                _ => tiling.scatter::<V>([outputs, stride], ranges, sink, true),
             }
         }
     }
@@ -159,9 +198,9 @@ impl<const M: usize, const INTEGER: bool> Tiling<M, INTEGER> {
         }
     }
 
-    /// Transforms the products, rows of `width` in the slots from the first on, back into board rows for the sink.
+    /// Transforms the products, rows of `width` in the slots from the first on, back into the sink's rows of `stride`.
     #[inline(always)]
-    unsafe fn scatter<V: Lanes>(self, width: usize, ranges: &[f32], sink: Sink, prefetches: bool) {
+    unsafe fn scatter<V: Lanes>(self, [width, stride]: [usize; 2], ranges: &[f32], sink: Sink, prefetches: bool) {
         let (columns_on_board, rows_on_board) = (self.size.width(), self.size.height());
         // SAFETY: each slot has a row for every tile, and only points on the board are put.
         unsafe {
@@ -183,10 +222,10 @@ impl<const M: usize, const INTEGER: bool> Tiling<M, INTEGER> {
                             if left + x >= columns_on_board {
                                 break;
                             }
-                            let row_start = ((board * rows_on_board + top + y) * columns_on_board + left + x) * width;
+                            let row_start = ((board * rows_on_board + top + y) * columns_on_board + left + x) * stride;
                             sink.put(row_start, channel, if INTEGER { value.mul(range) } else { value });
                             if prefetches {
-                                sink.prefetch::<V>(row_start + M * width + channel);
+                                sink.prefetch::<V>(row_start + M * stride + channel);
                             }
                         }
                     }

@@ -35,7 +35,9 @@ impl Node {
 
     /// The values of a property as written, escapes included.
     pub fn values(&self, name: &str) -> impl Iterator<Item = &str> {
-        self.properties().filter(move |property| property.0 == name).map(|property| property.1)
+        // A search of the text rules out most names far sooner than a walk through the values.
+        let properties = self.text.contains(name).then(|| self.properties()).into_iter().flatten();
+        properties.filter(move |property| property.0 == name).map(|property| property.1)
     }
 
     /// The first value of a property as text: escapes resolved, and line ends as `\n`.

@@ -83,6 +83,10 @@ impl<'a> Reader<'a> {
         if let (Some(name), [_]) = (&record.cut_inside, record.games()) {
             return Err(SgfError::Truncated(name.clone()));
         }
+        let sets_stones = |&id: &NodeId| ["AB", "AW", "AE"].into_iter().any(|name| record.node(id).has(name));
+        if record.main_line().filter(sets_stones).nth(MAX_EDITS).is_some() {
+            return Err(SgfError::TooManyEdits);
+        }
         let first_move = record.main_line().find_map(|id| moves(record.node(id)).next());
         Ok(Self {
             record,

@@ -67,6 +67,7 @@ fn ngf_names_white_first_and_leaves_out_the_half_point() {
         "(;SZ[9]KM[6.5]PB[b x]BR[5K]PW[wren]WR[2K]GN[Club game]DT[2021-03-04]RE[B+T];B[ia];W[];B[bc])"
     );
     assert_eq!(as_sgf(OLD_NGF), "(;SZ[9]KM[5.5]PB[bee]BR[5K]PW[wren]WR[2K]GN[Cup]DT[2021-03-04];B[bc])");
+    assert_eq!(as_sgf(NGF.replace("White loses", "White\u{a0}loses")), as_sgf(NGF));
     assert!(as_sgf(NGF.replace("\n0\n0\n6\n", "\n2\n0\n0\n")).contains("KM[0.0]"));
 }
 

@@ -130,7 +130,7 @@ fn build(header: &Header<'_>, moves: &[Line<'_>], record: &mut Record) -> Result
 /// Reads `Black wins by 0.5!` and `White loses on time`.
 fn read_result(text: &str) -> Option<(Color, String)> {
     let text = text.to_lowercase();
-    let (named, verb) = text.split_once(' ')?;
+    let (named, verb) = text.split_once(char::is_whitespace)?;
     let named: Color = named.parse().ok()?;
     let winner = match verb.trim_start() {
         verb if verb.starts_with("win") || verb.starts_with("won") => named,

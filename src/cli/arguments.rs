@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anyhow::Context;
 
-use super::{bench, label, play, review, score};
+use super::{bench, label, networks, play, review, score};
 use crate::board::Size;
 use crate::bot::{Level, Options, Strength};
 use crate::game::{KoRule, RuleSet, Settings};
@@ -36,6 +36,8 @@ pub(super) enum Command {
     Score(score::Args),
     /// Find the costliest moves of a game
     Review(review::Args),
+    /// List the networks that --model knows by name, or download one
+    Networks(networks::Args),
     /// Measure evaluations and visits a second, and print a signature of the moves chosen
     Bench(bench::Args),
     /// Label positions with a teacher network, to train the embedded one
@@ -62,8 +64,8 @@ pub(super) struct EngineFlags {
     /// japanese, chinese, aga, new-zealand, tromp-taylor, ing, or any other name or JSON that KataGo takes
     #[arg(long, global = true, default_value_t)]
     rules: RuleSet,
-    /// A KataGo network file in place of the embedded network
-    #[arg(long, global = true, value_name = "FILE")]
+    /// A KataGo network in place of the embedded one: a file, or a name from `go-gtp networks`
+    #[arg(long, global = true, value_name = "FILE|NAME")]
     model: Option<PathBuf>,
     /// Search this many visits at full strength, in place of a level
     #[arg(long, global = true, value_name = "N", conflicts_with = "move_time", value_parser = clap::value_parser!(u32).range(1..=8_000_000))]
@@ -102,8 +104,9 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
     seconds.map(Duration::from_secs_f64).ok_or("give a number of seconds above 0, up to a million")
 }
 
-pub(super) fn load_network(path: &Path) -> anyhow::Result<Network> {
-    Network::from_file(path).with_context(|| format!("cannot load the network {}", path.display()))
+pub(super) fn load_network(model: &Path) -> anyhow::Result<Network> {
+    let path = networks::resolve(model)?;
+    Network::from_file(&path).with_context(|| format!("cannot load the network {}", path.display()))
 }
 
 impl EngineFlags {
@@ -129,8 +132,9 @@ impl EngineFlags {
     }
 
     /// The files that a subcommand reads, if it is given this record.
-    pub fn inputs_with<'a>(&'a self, record: &'a Path) -> Vec<&'a Path> {
-        std::iter::once(record).chain(self.model.as_deref()).collect()
+    pub fn inputs_with(&self, record: &Path) -> Vec<PathBuf> {
+        let model = self.model.as_deref().and_then(|model| networks::resolve(model).ok());
+        std::iter::once(record.to_owned()).chain(model).collect()
     }
 
     pub fn settings(&self) -> Settings {

@@ -3,6 +3,7 @@
 mod arguments;
 mod bench;
 mod label;
+mod networks;
 mod picture;
 mod play;
 mod records;
@@ -29,6 +30,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
         Some(Command::Play(args)) => play::run(args, flags),
         Some(Command::Score(args)) => score::run(args, flags),
         Some(Command::Review(args)) => review::run(args, flags),
+        Some(Command::Networks(args)) => networks::run(args),
         Some(Command::Bench(args)) => bench::run(args, flags),
         Some(Command::Label(args)) => label::run(args, flags),
         Some(Command::Completions { shell }) => {

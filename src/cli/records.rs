@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::fs::File;
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail, ensure};
 use same_file::Handle;
@@ -55,9 +55,9 @@ pub fn player(record: &Record, color: Color) -> String {
 }
 
 /// Refuses, before any work is done, outputs that cannot be made or that would replace an input or each other.
-pub fn check_outputs(outputs: &[&Path], inputs: &[&Path]) -> anyhow::Result<()> {
+pub fn check_outputs(outputs: &[&Path], inputs: &[PathBuf]) -> anyhow::Result<()> {
     let handle = |path: &Path| path.is_file().then(|| Handle::from_path(path).ok()).flatten();
-    let source = |&input: &&Path| if input == Path::new("-") { Handle::stdin().ok() } else { handle(input) };
+    let source = |input: &PathBuf| if input == Path::new("-") { Handle::stdin().ok() } else { handle(input) };
     let sources: Vec<Handle> = inputs.iter().filter_map(source).collect();
     let mut taken: Vec<(&Path, Destination)> = Vec::new();
     for &output in outputs {

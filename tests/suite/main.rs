@@ -3,6 +3,7 @@
 mod board;
 mod bot;
 mod cli;
+mod fetching;
 mod files;
 mod folder;
 mod game;

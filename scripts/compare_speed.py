@@ -1,5 +1,8 @@
 #!/usr/bin/env python3
-"""Runs go-gtp and KataGo's CPU build turn and turn about on one thread, and prints the manual's speed table."""
+"""Runs go-gtp and KataGo's CPU build turn and turn about on one thread, and prints the manual's speed table.
+
+Both rates count the positions that the network was run on during whole searches.
+"""
 
 import argparse
 import os
@@ -40,13 +43,13 @@ def start_up(command: list[str], size: int) -> tuple[float, float]:
 
 
 def row(args: argparse.Namespace, config: str, model: Path, size: int) -> str:
-    ours = [args.go_gtp, "--model", str(model), "--threads", "1"]
+    ours = [args.go_gtp, "--model", str(model), "--threads", "1", "--precision", args.precision]
     theirs = ["-model", str(model), "-config", config]
     visits = str(args.visits * (4 if size <= 9 else 1))
     bench = [*ours, "bench", "--size", str(size), "--visits", visits, "--positions", POSITIONS]
     benchmark = [args.katago, "benchmark", *theirs, "-boardsize", str(size), "-v", visits, "-n", POSITIONS, "-t", "1"]
     rounds = [
-        (last_figure(bench, r"([\d.]+) visits/s"), last_figure(benchmark, r"nnEvals/s = ([\d.]+)"))
+        (last_figure(bench, r"([\d.]+) new positions/s"), last_figure(benchmark, r"nnEvals/s = ([\d.]+)"))
         for _ in range(args.rounds)
     ]
     own, other = (statistics.median(rates) for rates in zip(*rounds, strict=True))
@@ -69,6 +72,8 @@ def main() -> None:
     parser.add_argument("--go-gtp", default="target/release/go-gtp")
     parser.add_argument("--katago", default="katago")
     parser.add_argument("--visits", type=int, default=100, help="for each position on 19x19; four times that on 9x9")
+    parser.add_argument("--sizes", type=int, nargs="+", default=[9, 19])
+    parser.add_argument("--precision", default="auto")
     parser.add_argument("--rounds", type=int, default=3)
     args = parser.parse_args()
     print(f"{cpu_name()}, one thread, median of {args.rounds} rounds\n")
@@ -78,7 +83,7 @@ def main() -> None:
         config.write(CONFIG)
         config.flush()
         for model in args.models:
-            for size in (9, 19):
+            for size in args.sizes:
                 print(row(args, config.name, model, size), flush=True)
 
 

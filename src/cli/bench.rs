@@ -25,7 +25,8 @@ pub fn run(args: &Args, flags: &EngineFlags) -> anyhow::Result<()> {
     let search_options =
         SearchOptions { params: options.params, seed: flags.seed.unwrap_or(0), ..SearchOptions::default() };
     let (mut out, peak, mut signature) = (io::stdout(), options.network.measure_peak(options.kernel), 0);
-    writeln!(out, "network {}, kernel {}, threads {}", options.network.name(), options.kernel, options.threads)?;
+    let (name, precision) = (options.network.name(), options.network.precision());
+    writeln!(out, "network {name}, kernel {}, threads {}, precision {precision}", options.kernel, options.threads)?;
     writeln!(out, "peak of one core: {:.1} GFLOP/s", peak / 1e9)?;
     let sizes = flags.size.map_or(vec![Size::new(9)?, Size::new(19)?], |size| vec![size]);
     for size in sizes {
@@ -37,7 +38,7 @@ pub fn run(args: &Args, flags: &EngineFlags) -> anyhow::Result<()> {
 
         let scheduler = Scheduler::new(options.network.clone(), options.kernel, options.threads);
         scheduler.prepare(size);
-        let (start, mut searched) = (Instant::now(), 0);
+        let (start, before, mut searched) = (Instant::now(), scheduler.evaluations(), 0);
         for game in &games {
             let search = scheduler.search(position_of(game), search_options.clone(), Limits::visits(visits.max(2)));
             searched += search.visits();
@@ -47,12 +48,15 @@ pub fn run(args: &Args, flags: &EngineFlags) -> anyhow::Result<()> {
                     .fold(signature, mix);
             }
         }
-        let visit_rate = f64::from(searched) / start.elapsed().as_secs_f64();
+        let seconds = start.elapsed().as_secs_f64();
+        let (visit_rate, in_search) =
+            (f64::from(searched) / seconds, (scheduler.evaluations() - before) as f64 / seconds);
         let (width, height) = (size.width(), size.height());
         let share = 100.0 * evaluations * operations / peak / options.threads as f64;
         writeln!(
             out,
-            "{width}x{height}: {evaluations:.1} evaluations/s ({share:.0}% of peak), {visit_rate:.1} visits/s"
+            "{width}x{height}: {evaluations:.1} evaluations/s ({share:.0}% of peak), {visit_rate:.1} visits/s \
+             with {in_search:.2} new positions/s"
         )?;
     }
     Ok(writeln!(out, "signature {signature:016x}")?)

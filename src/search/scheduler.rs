@@ -57,7 +57,6 @@ impl Scheduler {
     }
 
     /// The number of positions that the network has been run on.
-    #[cfg(test)]
     pub fn evaluations(&self) -> u64 {
         self.service().evaluator.evaluations()
     }

@@ -20,6 +20,7 @@ pub(in crate::net) struct Conv {
 }
 
 /// `activation(scale * value + bias)` for each channel.
+#[derive(Clone)]
 pub(in crate::net) struct Norm {
     pub scale: Vec<f32>,
     pub bias: Vec<f32>,

@@ -137,12 +137,12 @@ fn run(op: &TileOp, rows: &Rows<'_>, keys: &[KeyHead], band: &mut Band, scratch:
         TileOp::Product { ref matrix, write, output } => {
             tiles.write(output, |tiles, output| Product { write, ..tiles.product(rows, matrix, output) }.run(kernel));
         }
-        TileOp::GatedProduct { ref matrix, output } => tiles.write(output, |tiles, lines| {
+        TileOp::GatedProduct { ref matrix, activation, output } => tiles.write(output, |tiles, lines| {
             let both = scratch.product.lines(count * 2 * RUN);
             for first in (0..output.width()).step_by(RUN) {
                 Product { columns: 2 * first..2 * (first + RUN), ..tiles.product(rows, matrix, both) }.run(kernel);
                 for (input, tile) in both.chunks_exact(2 * RUN).zip(lines.chunks_exact_mut(output.lines())) {
-                    kernel.run(Gate { input, output: &mut tile[first..] });
+                    kernel.run(Gate { activation, input, output: &mut tile[first..] });
                 }
             }
         }),

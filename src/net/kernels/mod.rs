@@ -10,6 +10,7 @@
 mod arm;
 mod buffer;
 mod dot;
+mod exponentials;
 mod filters;
 mod integers;
 mod lanes;

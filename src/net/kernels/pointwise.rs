@@ -1,5 +1,8 @@
 //! What happens at each point between the products: residual sums, normalisation, activation and pooling.
 
+use std::f32::consts::LOG2_E;
+
+use super::exponentials::{ROUGH_ZERO, exp, rough_power};
 use super::{GROUP, Job, Lanes, padded};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -8,6 +11,8 @@ pub(in crate::net) enum Activation {
     Relu,
     Mish,
     Silu,
+    /// Within 0.35%, for a result that is about to be rounded to a byte.
+    RoughSilu,
 }
 
 impl Activation {
@@ -28,28 +33,14 @@ impl Activation {
                     let e = exp(V::splat(0.0).sub(x).min(V::splat(30.0)).max(V::splat(-30.0)));
                     x.div(e.add(V::splat(1.0)))
                 }
+                Self::RoughSilu => {
+                    let exponent = x.mul_add(V::splat(-LOG2_E), V::splat(ROUGH_ZERO));
+                    let bounded = exponent.min(V::splat(ROUGH_ZERO + 40.0)).max(V::splat(ROUGH_ZERO - 40.0));
+                    let (power, correction) = rough_power(bounded);
+                    x.div(power.mul_add(correction, V::splat(1.0)))
+                }
             }
         }
-    }
-}
-
-/// eˣ for |x| < 80, as 2ⁿ times a Taylor series of the remainder.
-#[inline(always)]
-pub(super) unsafe fn exp<V: Lanes>(x: V) -> V {
-    /// Adding this rounds to an integer, and leaves that plus the exponent bias in the low bits.
-    const ROUNDER: f32 = 12_582_912.0 + 127.0;
-    const LN_2_HIGH: f32 = 355.0 / 512.0;
-    const LN_2_LOW: f32 = -2.121_944_4e-4;
-    // SAFETY: arithmetic only.
-    unsafe {
-        let rounded = x.mul_add(V::splat(std::f32::consts::LOG2_E), V::splat(ROUNDER));
-        let n = rounded.sub(V::splat(ROUNDER));
-        let rest = n.mul_add(V::splat(-LN_2_LOW), n.mul_add(V::splat(-LN_2_HIGH), x));
-        let mut series = V::splat(1.0 / 720.0);
-        for coefficient in [1.0 / 120.0, 1.0 / 24.0, 1.0 / 6.0, 0.5, 1.0, 1.0] {
-            series = series.mul_add(rest, V::splat(coefficient));
-        }
-        series.mul(rounded.shift_left(23))
     }
 }
 

@@ -6,9 +6,9 @@ use super::lower::Lowering;
 use super::matrices;
 use super::ops::{Attending, BoardOp, Layout, Matrix, Op, TileOp, Value};
 use crate::net::Precision;
-use crate::net::file::{Attention, Conv, FeedForward, Nested, Rms, Scope};
-use crate::net::kernels::Format;
+use crate::net::file::{Attention, Conv, FeedForward, Nested, Norm, Rms, Scope};
 use crate::net::kernels::tiles::{CentreWeights, Moment, Weights, Write};
+use crate::net::kernels::{Activation, Format};
 
 const FLOATS: Layout = Layout::Tiles(Format::Floats);
 
@@ -24,11 +24,11 @@ enum Centre {
 
 impl Lowering {
     pub fn nested_in_tiles(&mut self, block: &Nested, stream: Value) {
-        let input = self.norm(&block.entry, stream);
+        let input = self.norm_before_product(&block.entry, stream);
         let narrow = self.product(&block.down, input, Centre::BoardMean);
         let narrow = self.blocks(&block.inner, narrow);
         let narrow = self.as_tiles(narrow);
-        let hidden = self.norm(&block.exit, narrow);
+        let hidden = self.norm_before_product(&block.exit, narrow);
         self.add_product(stream, &block.last, hidden, Centre::Zero);
     }
 
@@ -56,9 +56,10 @@ impl Lowering {
         let (first, last) = matrices::feed_forward(block);
         let input = self.rms(&block.norm, Scope::Point, stream);
         let matrix = self.matrix(&first, input, Centre::Zero);
-        let gated = self
-            .graph
-            .make((FLOATS, last.inputs), matrix.operands(), |output| Op::Tile(TileOp::GatedProduct { matrix, output }));
+        let activation = self.before_product(Activation::Silu);
+        let gated = self.graph.make((FLOATS, last.inputs), matrix.operands(), |output| {
+            Op::Tile(TileOp::GatedProduct { matrix, activation, output })
+        });
         self.add_product(stream, &last, gated, Centre::Zero);
     }
 
@@ -76,6 +77,17 @@ impl Lowering {
             return input;
         }
         self.graph.make((FLOATS, input.channels), [input], |output| Op::Tile(TileOp::FromRows { input, output }))
+    }
+
+    fn before_product(&self, activation: Activation) -> Activation {
+        match (activation, self.precision) {
+            (Activation::Silu, Precision::Auto) => Activation::RoughSilu,
+            _ => activation,
+        }
+    }
+
+    fn norm_before_product(&mut self, norm: &Norm, input: Value) -> Value {
+        self.norm(&Norm { activation: self.before_product(norm.activation), ..norm.clone() }, input)
     }
 
     fn product(&mut self, conv: &Conv, input: Value, centre: Centre) -> Value {

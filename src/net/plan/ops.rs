@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use super::Layer;
 use crate::net::file::Heads;
 use crate::net::kernels::tiles::{CentreWeights, Moment, RUN, Weights, Write};
-use crate::net::kernels::{Format, Norm, padded};
+use crate::net::kernels::{Activation, Format, Norm, padded};
 use crate::net::stem::Stem;
 
 /// How a value lies in memory.
@@ -185,6 +185,7 @@ pub(in crate::net) enum TileOp {
     /// SwiGLU. The matrix's outputs are by turns a run to activate and a run to multiply that by.
     GatedProduct {
         matrix: Matrix,
+        activation: Activation,
         output: Value,
     },
     Rope {

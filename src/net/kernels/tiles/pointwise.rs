@@ -73,8 +73,9 @@ unsafe fn sum_of_squares<V: Lanes>(lines: &[Line], lane: usize) -> V {
     }
 }
 
-/// SwiGLU: the SiLU of the first half of `input`, times its second half.
+/// The activation of the first half of `input`, times its second half.
 pub(in crate::net) struct Gate<'a> {
+    pub activation: Activation,
     pub input: &'a [Line],
     pub output: &'a mut [Line],
 }
@@ -86,7 +87,7 @@ impl Job for Gate<'_> {
         for ((activated, linear), to) in activated.iter().zip(linear).zip(self.output) {
             for lane in (0..GROUP).step_by(V::WIDTH) {
                 // SAFETY: each lane starts a vector within a line.
-                unsafe { Activation::Silu.apply(V::read(activated, lane)).mul(V::read(linear, lane)).write(to, lane) }
+                unsafe { self.activation.apply(V::read(activated, lane)).mul(V::read(linear, lane)).write(to, lane) }
             }
         }
     }

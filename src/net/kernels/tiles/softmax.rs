@@ -3,12 +3,16 @@
 use std::f32::consts::LN_2;
 
 use super::{Format, Line};
+use crate::net::kernels::exponentials::{ROUGH_ZERO, exp, rough_power};
 use crate::net::kernels::integers::ROUNDER;
-use crate::net::kernels::pointwise::exp;
 use crate::net::kernels::{GROUP, Job, Lanes};
 
-/// No share in 16 bits is larger: the best key's is 2¹⁴, give or take the error of [`rough_power`].
-pub(super) const LARGEST_SHARE: f32 = 16_400.0;
+/// In halves, the best key's share is 2 to this power.
+const BITS: f32 = 14.0;
+/// No share is larger, with the error of [`rough_power`].
+pub(super) const LARGEST_SHARE: f32 = 16_450.0;
+/// Shifted into the high half of a word, this rounder's low bits cancel what the low half's rounder leaves there.
+const HIGH_ROUNDER: f32 = ROUNDER + (0x1_0000 - (ROUNDER.to_bits() >> 16)) as f32;
 
 /// From a line of logits in base 2 for each key to a tile of shares, as floats or halves.
 pub(in crate::net) struct Softmax<'a> {
@@ -76,36 +80,28 @@ unsafe fn in_halves<V: Lanes>(logits: &[Line], top: V, output: &mut [Line], lane
     let ((pairs, rest), (scales, words)) = (logits.as_chunks::<2>(), output.split_at_mut(1));
     // SAFETY: the caller's lane.
     unsafe {
-        let (rounder, mut total) = (V::splat(ROUNDER), V::splat(0.0));
-        let correction = V::splat_bits(ROUNDER.to_bits().wrapping_neg());
+        let (shift, lowest) = (V::splat(ROUGH_ZERO + BITS).sub(top), V::splat(ROUGH_ZERO - 40.0));
+        let (mut low_total, mut high_total) = (V::splat(0.0), V::splat(0.0));
         for ([first, second], word) in pairs.iter().zip(&mut *words) {
-            let low = rough_power(V::read(first, lane).sub(top));
-            let high = rough_power(V::read(second, lane).sub(top));
-            total = total.add(low.add(high));
-            low.add(rounder).add_bits(correction).add_bits(high.add(rounder).shift_left(16)).write(word, lane);
+            let low = share(V::read(first, lane).add(shift).max(lowest), ROUNDER, &mut low_total);
+            let high = share(V::read(second, lane).add(shift).max(lowest), HIGH_ROUNDER, &mut high_total);
+            low.add_bits(high.shift_left(16)).write(word, lane);
         }
         if let [last] = rest {
-            let low = rough_power(V::read(last, lane).sub(top));
-            total = total.add(low);
-            low.add(rounder).add_bits(correction).write(&mut words[pairs.len()], lane);
+            let low = share(V::read(last, lane).add(shift).max(lowest), ROUNDER, &mut low_total);
+            low.and(V::splat_bits(0xffff)).write(&mut words[pairs.len()], lane);
         }
-        V::splat(1.0).div(total).write(&mut scales[0], lane);
+        V::splat(1.0).div(low_total.add(high_total)).write(&mut scales[0], lane);
     }
 }
 
-/// 2¹⁴⁺ˣ for x ≤ 0, to one part in ten thousand.
+/// A rough power of two with `rounder` added. The total gets it unrounded, so that a long tail keeps its weight.
 #[inline(always)]
-unsafe fn rough_power<V: Lanes>(x: V) -> V {
-    const SERIES: [f32; 4] = [0.999_928, 0.693_261, 0.242_611, 0.055_172];
+unsafe fn share<V: Lanes>(exponent: V, rounder: f32, total: &mut V) -> V {
     // SAFETY: arithmetic only.
     unsafe {
-        let x = x.max(V::splat(-40.0));
-        let rounded = x.add(V::splat(ROUNDER));
-        let rest = x.sub(rounded.sub(V::splat(ROUNDER)));
-        let mut series = V::splat(SERIES[3] * 16_384.0);
-        for coefficient in [SERIES[2], SERIES[1], SERIES[0]] {
-            series = series.mul_add(rest, V::splat(coefficient * 16_384.0));
-        }
-        series.add_bits(rounded.shift_left(23))
+        let (power, correction) = rough_power(exponent);
+        *total = power.mul_add(correction, *total);
+        power.mul_add(correction, V::splat(rounder))
     }
 }

@@ -5,8 +5,8 @@ use std::f64::consts::TAU;
 use super::bytes::QuantiseWeights;
 use super::weights::RoundToHalves;
 use super::*;
-use crate::net::kernels::Buffer;
 use crate::net::kernels::tests::{ROUNDING, Runner, check, check_within, random};
+use crate::net::kernels::{Activation, Buffer};
 
 const BLANK: Line = [0.0; GROUP];
 
@@ -109,7 +109,7 @@ fn attention_in_floats_and_in_halves() {
             let terms = shares.clone().zip(&values).map(|(share, line)| share * f64::from(line[channel]));
             terms.sum::<f64>() / shares.sum::<f64>()
         });
-        for (format, tolerance) in [(Format::Floats, ROUNDING), (Format::Halves, 3e-3)] {
+        for (format, tolerance) in [(Format::Floats, ROUNDING), (Format::Halves, 6e-3)] {
             check_within(tolerance, &exact, |runner| {
                 let mut shares = vec![BLANK; format.tile_lines(logits.len())];
                 runner.run(Softmax { logits: &logits, format, output: &mut shares });
@@ -145,12 +145,22 @@ fn rms_and_gate() {
         f64::from(input[line][point] * gain[line]) / (mean + 0.25).sqrt()
     };
     let silu = |x: f64| x / (1.0 + (-x).exp());
-    check(&in_doubles(RUN, |line, point| silu(normalised(line, point)) * normalised(RUN + line, point)), |runner| {
-        let (mut both, mut output, channels) = ([BLANK; 2 * RUN], vec![BLANK; RUN], input.len());
-        runner.run(Rms { input: &input, gain: &gain, epsilon: 0.25, channels, board_squares: None, output: &mut both });
-        runner.run(Gate { input: &both, output: &mut output });
-        output.into_flattened()
-    });
+    let exact = in_doubles(RUN, |line, point| silu(normalised(line, point)) * normalised(RUN + line, point));
+    for (activation, tolerance) in [(Activation::Silu, ROUNDING), (Activation::RoughSilu, 4e-3)] {
+        check_within(tolerance, &exact, |runner| {
+            let (mut both, mut output, channels) = ([BLANK; 2 * RUN], vec![BLANK; RUN], input.len());
+            runner.run(Rms {
+                input: &input,
+                gain: &gain,
+                epsilon: 0.25,
+                channels,
+                board_squares: None,
+                output: &mut both,
+            });
+            runner.run(Gate { activation, input: &both, output: &mut output });
+            output.into_flattened()
+        });
+    }
 }
 
 #[test]

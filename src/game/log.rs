@@ -1,6 +1,7 @@
 //! The stored form of a game.
 
 use std::borrow::Cow;
+use std::fmt;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
@@ -10,17 +11,14 @@ use super::{Event, Game, GameError, Settings};
 const FORMAT: u32 = 2;
 
 /// Why a log cannot be replayed.
-#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum LogError {
     /// The text is not a log.
-    #[error("not a game log: {0}")]
     Malformed(String),
     /// The log has a format version that this release does not know.
-    #[error("the log has format {0}, and this release reads formats up to {FORMAT}")]
     Format(u32),
     /// The rules refuse an event.
-    #[error("event {number} is illegal: {cause}")]
     Illegal {
         /// The event's place in the log, from 1.
         number: usize,
@@ -28,6 +26,20 @@ pub enum LogError {
         cause: GameError,
     },
 }
+
+impl fmt::Display for LogError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Malformed(text) => write!(f, "not a game log: {text}"),
+            Self::Format(format) => {
+                write!(f, "the log has format {format}, and this release reads formats up to {FORMAT}")
+            }
+            Self::Illegal { number, cause } => write!(f, "event {number} is illegal: {cause}"),
+        }
+    }
+}
+
+impl std::error::Error for LogError {}
 
 #[derive(Serialize, Deserialize)]
 struct Log<'a> {

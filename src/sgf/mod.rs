@@ -38,6 +38,8 @@ pub(crate) use ending::Recorded;
 pub(crate) use point::write_move;
 pub(crate) use to_game::Replay;
 
+use std::fmt;
+
 use crate::game::GameError;
 
 /// The largest file that is read.
@@ -50,35 +52,26 @@ const MAX_VALUES: usize = 100_000;
 const MAX_EDITS: usize = 10_000;
 
 /// Why a file cannot be read, or its main line replayed.
-#[derive(Debug, thiserror::Error)]
+#[derive(Debug)]
 #[non_exhaustive]
 pub enum SgfError {
     /// The file cannot be read at all.
-    #[error(transparent)]
-    Io(#[from] std::io::Error),
+    Io(std::io::Error),
     /// The file is over the size limit.
-    #[error("the file is larger than {} MB", MAX_BYTES >> 20)]
     TooLarge,
     /// The file has too many nodes, or nests them too deep.
-    #[error("the file has more than {MAX_NODES} nodes or levels of nesting")]
     TooManyNodes,
     /// Nothing in the file looks like a record.
-    #[error("no game in the file")]
     NoGame,
     /// The file is cut off inside a value of the named property.
-    #[error("the file ends inside a value of {0}")]
     Truncated(String),
     /// `GM` names another game.
-    #[error("GM[{0}] is not a game of Go")]
     NotGo(String),
     /// Never returned, now that rectangles are read.
-    #[error("the board is not square: SZ[{0}]")]
     NotSquare(String),
     /// `SZ` is not from 2 to 25.
-    #[error("SZ[{0}] is not a board size from 2 to 25")]
     Size(String),
     /// A move or a set-up stone names no point of the board.
-    #[error("move {number}, {property}: the point is off the board")]
     OffBoard {
         /// The number of the move, or of the next one for a set-up stone.
         number: usize,
@@ -86,7 +79,6 @@ pub enum SgfError {
         property: String,
     },
     /// The rules refuse a move.
-    #[error("move {number}, {property}: {cause}")]
     Illegal {
         /// The number of the move, from 1.
         number: usize,
@@ -96,13 +88,10 @@ pub enum SgfError {
         cause: GameError,
     },
     /// A node has too many values.
-    #[error("a node has more than {MAX_VALUES} values")]
     TooManyValues,
     /// The main line edits the board too often.
-    #[error("the game sets up or marks stones more than {MAX_EDITS} times")]
     TooManyEdits,
     /// A line of a GIB, NGF or UGF file cannot be read.
-    #[error("line {number}: \"{text}\" is not {expected}")]
     Line {
         /// The number of the line, from 1.
         number: usize,
@@ -111,6 +100,34 @@ pub enum SgfError {
         /// What should be there.
         expected: &'static str,
     },
+}
+
+impl fmt::Display for SgfError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Io(cause) => cause.fmt(f),
+            Self::TooLarge => write!(f, "the file is larger than {} MB", MAX_BYTES >> 20),
+            Self::TooManyNodes => write!(f, "the file has more than {MAX_NODES} nodes or levels of nesting"),
+            Self::NoGame => write!(f, "no game in the file"),
+            Self::Truncated(text) => write!(f, "the file ends inside a value of {text}"),
+            Self::NotGo(text) => write!(f, "GM[{text}] is not a game of Go"),
+            Self::NotSquare(text) => write!(f, "the board is not square: SZ[{text}]"),
+            Self::Size(text) => write!(f, "SZ[{text}] is not a board size from 2 to 25"),
+            Self::OffBoard { number, property } => write!(f, "move {number}, {property}: the point is off the board"),
+            Self::Illegal { number, property, cause } => write!(f, "move {number}, {property}: {cause}"),
+            Self::TooManyValues => write!(f, "a node has more than {MAX_VALUES} values"),
+            Self::TooManyEdits => write!(f, "the game sets up or marks stones more than {MAX_EDITS} times"),
+            Self::Line { number, text, expected } => write!(f, "line {number}: \"{text}\" is not {expected}"),
+        }
+    }
+}
+
+impl std::error::Error for SgfError {}
+
+impl From<std::io::Error> for SgfError {
+    fn from(cause: std::io::Error) -> Self {
+        Self::Io(cause)
+    }
 }
 
 /// A value made short and harmless enough for a one-line message.

@@ -7,7 +7,8 @@ use go_gtp::cli::{self, Arguments};
 use tracing::Level;
 
 fn main() -> ExitCode {
-    let arguments = Arguments::try_parse().unwrap_or_else(|error| exit_with_usage(&error));
+    let arguments =
+        Arguments::try_parse_from(cli::respell(std::env::args_os())).unwrap_or_else(|error| exit_with_usage(&error));
     tracing_subscriber::fmt()
         .with_writer(std::io::stderr)
         .with_max_level(if arguments.verbose { Level::DEBUG } else { Level::WARN })
@@ -17,7 +18,7 @@ fn main() -> ExitCode {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             cli::note(cli::printable(&format!("go-gtp: {error:#}")));
-            ExitCode::FAILURE
+            arguments.status_on_failure().into()
         }
     }
 }

@@ -66,10 +66,14 @@ pub mod score;
 pub mod sgf;
 
 #[cfg(feature = "engine")]
+mod analysis;
+#[cfg(feature = "engine")]
 pub mod bot;
 #[cfg(feature = "engine")]
 #[doc(hidden)]
 pub mod cli;
+#[cfg(feature = "engine")]
+mod config;
 #[cfg(feature = "engine")]
 mod files;
 #[cfg(feature = "engine")]

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::vertex::MAX_LINES;
-use super::{NotationError, Vertex};
+use super::{Move, NotationError, Vertex};
 
 /// A board's width and height, each from 2 to 25. The default is 19×19.
 ///
@@ -69,6 +69,15 @@ impl Size {
     /// The place of a point in reading order.
     pub(crate) const fn index_of(self, vertex: Vertex) -> usize {
         (self.height() - 1 - vertex.row()) * self.width() + vertex.column()
+    }
+
+    /// A value for each point in reading order, and last for the pass.
+    pub(crate) fn spread<T: Copy>(self, moves: &[(Move, T)], missing: T) -> Vec<T> {
+        let mut values = vec![missing; self.area() + 1];
+        for &(choice, value) in moves {
+            values[choice.vertex().map_or(self.area(), |vertex| self.index_of(vertex))] = value;
+        }
+        values
     }
 
     /// The side of a square of the same area, by which scores and the length of a game scale.

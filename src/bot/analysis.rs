@@ -59,6 +59,6 @@ impl Bot {
     /// Searches the position with `color` to move, at full strength whatever the level, for at least two visits.
     pub fn analyze(&self, game: &Game, color: Color, visits: u32) -> Analysis {
         let (position, limits) = (Position::of_game(game, color), Limits::visits(visits.max(2)));
-        Analysis::of(&self.scheduler().search(position, self.analysis_options(), limits))
+        Analysis::of(&self.scheduler().search(position, self.analysis_options(color), limits))
     }
 }

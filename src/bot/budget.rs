@@ -3,8 +3,9 @@
 use std::time::{Duration, Instant};
 
 use super::level::Method;
-use super::{Level, Strength};
+use super::{Level, Options, Strength};
 use crate::board::Size;
+use crate::config::STOCK_VISITS;
 use crate::search::{Limits, Search};
 
 /// What a level that does not search gets when the game is ending, so that it finishes properly.
@@ -18,6 +19,8 @@ const FAR_AHEAD_LEAD: f32 = 0.8;
 pub(super) struct Budget {
     /// None if time is the only limit.
     pub visits: Option<u32>,
+    /// New visits, besides those inherited.
+    playouts: Option<u32>,
     strength: Strength,
     start: Instant,
     time: Option<Duration>,
@@ -25,7 +28,9 @@ pub(super) struct Budget {
 
 impl Budget {
     /// `allowance` is what a clock can spare, from `start` on.
-    pub fn new(strength: Strength, size: Size, start: Instant, allowance: Option<Duration>) -> Self {
+    pub fn new(options: &Options, size: Size, start: Instant, allowance: Option<Duration>) -> Self {
+        let (strength, config) = (options.strength, &options.config);
+        let is_limited = config.max_visits.or(config.max_playouts).is_some() || config.max_time.or(allowance).is_some();
         let (visits, time) = match strength {
             Strength::Level(Level::TOP) if allowance.is_some() => (None, Some(LONGEST_MOVE)),
             Strength::Level(level) => match level.method(size) {
@@ -34,8 +39,20 @@ impl Budget {
             },
             Strength::Visits(visits) => (Some(visits), None),
             Strength::MoveTime(time) => (None, Some(time)),
+            Strength::Full => ((!is_limited).then_some(STOCK_VISITS), None),
         };
-        Self { visits, strength, start, time: [time, allowance].into_iter().flatten().min() }
+        Self {
+            visits: [visits, config.max_visits].into_iter().flatten().min(),
+            playouts: config.max_playouts,
+            strength,
+            start,
+            time: [time, allowance, config.max_time].into_iter().flatten().min(),
+        }
+    }
+
+    /// Whoever asked for the move wants it now.
+    pub fn expire(&mut self) {
+        self.time = Some(Duration::ZERO);
     }
 
     pub fn deadline(&self) -> Option<Instant> {
@@ -45,11 +62,12 @@ impl Budget {
     pub fn limits(&self, search: &Search) -> Limits {
         // When the game is ending, half the time is kept for deciding whether it has ended.
         let divisor = if search.options().weighs_pass { 2 } else { 1 };
+        let by_playouts = self.playouts.map(|playouts| playouts.saturating_add(search.visits() - 1));
         Limits {
-            visits: self.visits,
+            visits: [self.visits, by_playouts].into_iter().flatten().min(),
             deadline: self.time.and_then(|time| self.start.checked_add(time / divisor)),
             ends_when_decided: !matches!(self.strength, Strength::Visits(_)),
-            batch_time: None,
+            ..Limits::default()
         }
     }
 
@@ -66,6 +84,6 @@ impl Budget {
     pub fn visits_before_passing(&self) -> u32 {
         let is_searching_level = matches!(self.strength, Strength::Level(level) if level.searches());
         let least = if is_searching_level { 64 } else { ENDING_VISITS };
-        self.visits.map_or(128, |visits| visits.clamp(least, 128))
+        self.visits.or(self.playouts).map_or(128, |visits| visits.clamp(least, 128))
     }
 }

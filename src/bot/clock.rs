@@ -2,8 +2,6 @@
 
 use std::time::Duration;
 
-/// Kept back from every move for the pipe, the network and the client's rounding.
-const LAG: f64 = 0.1;
 /// Longer times are as good as endless, and this keeps them from overflowing.
 const MAX_SECONDS: f64 = 1e6;
 
@@ -81,10 +79,10 @@ impl Clock {
         }
     }
 
-    /// The time for the next move, on a board with this many empty points.
-    pub fn allowance(&self, empty_points: usize) -> Duration {
+    /// The time for the next move, on a board with this many empty points. `lag` is kept back from it.
+    pub fn allowance(&self, empty_points: usize, lag: Duration) -> Duration {
         let moves_left = 0.3 * empty_points as f64 + 15.0;
-        let safely = |seconds: f64| (0.95 * seconds - LAG).max(0.5 * seconds);
+        let safely = |seconds: f64| (0.95 * seconds - lag.as_secs_f64()).max(0.5 * seconds);
         let seconds = match self.overtime {
             Overtime::Fischer { increment, most_per_move, .. } => {
                 (self.main / moves_left + 0.9 * increment).min(safely(0.6 * self.main)).min(safely(most_per_move))
@@ -101,11 +99,13 @@ impl Clock {
 mod tests {
     use super::*;
 
+    const LAG: Duration = Duration::from_millis(100);
+
     /// The allowances of 200 moves that each take all of theirs.
     fn spend(main: f64, overtime: Overtime) -> Vec<f64> {
         let mut clock = Clock::new(TimeControl { main, overtime });
         let take = |played: usize| {
-            let allowance = clock.allowance(361_usize.saturating_sub(2 * played));
+            let allowance = clock.allowance(361_usize.saturating_sub(2 * played), LAG);
             clock.charge(allowance);
             allowance.as_secs_f64()
         };
@@ -143,8 +143,8 @@ mod tests {
     #[test]
     fn the_controller_overrides_the_clock_upwards_too() {
         let mut clock = Clock::new(TimeControl { main: 1.0, overtime: Overtime::None });
-        assert_eq!(clock.allowance(361), Duration::ZERO);
+        assert_eq!(clock.allowance(361, LAG), Duration::ZERO);
         clock.set(600.0, 0);
-        assert!(clock.allowance(361) > Duration::from_secs(3));
+        assert!(clock.allowance(361, LAG) > Duration::from_secs(3));
     }
 }

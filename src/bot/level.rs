@@ -99,6 +99,9 @@ pub enum Strength {
     Visits(u32),
     /// This long a move. Play is then not reproducible.
     MoveTime(Duration),
+    /// As KataGo plays: until the clock, or a limit that `kata-set-param` has set, ends the search; 500 visits with
+    /// neither.
+    Full,
 }
 
 impl Strength {

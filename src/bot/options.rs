@@ -1,8 +1,8 @@
 //! What a bot is made from.
 
 use super::Strength;
+use crate::config::Config;
 use crate::net::{Kernel, Network};
-use crate::search::SearchParams;
 
 /// The choices for a [`Bot`](super::Bot). Start from the default and set fields.
 #[derive(Debug, Clone)]
@@ -22,7 +22,7 @@ pub struct Options {
     pub resigns: bool,
     /// Never pass while a dead stone of the opponent stands; false by default.
     pub captures_all_dead: bool,
-    pub(crate) params: SearchParams,
+    pub(crate) config: Config,
 }
 
 impl Default for Options {
@@ -35,7 +35,14 @@ impl Default for Options {
             kernel: Kernel::default(),
             resigns: true,
             captures_all_dead: false,
-            params: SearchParams::default(),
+            config: Config::default(),
         }
+    }
+}
+
+impl Options {
+    /// A config file may ask for fewer threads than there are cores, but not for more.
+    pub(super) fn threads_in_use(&self) -> usize {
+        self.config.search_threads.map_or(self.threads, |threads| self.threads.min(threads as usize))
     }
 }

@@ -5,13 +5,15 @@ use std::time::Instant;
 
 use rand::Rng;
 
+use super::budget::Budget;
 use super::turn::{Circumstances, Thinker, Turn, Watch};
 use super::{Judgement, Level, Options, Strength};
 use crate::board::{Color, Move, Size};
+use crate::config::Config;
 use crate::game::{Game, GameResult, Marks};
 use crate::judge::Effort;
 use crate::net::{Network, Position};
-use crate::search::{MoveSet, Restriction, Scheduler, Search, SearchOptions, SearchParams};
+use crate::search::{Limits, Restriction, Scheduler, Search, SearchOptions};
 
 /// What a move may need from the network when the clock allows no search: its own position, and at the end of a
 /// game a quick judgement and a look at each kind of move that may be left.
@@ -50,7 +52,7 @@ impl std::fmt::Debug for Bot {
 impl Bot {
     /// A bot that is ready for its first game.
     pub fn new(options: Options) -> Self {
-        let scheduler = Scheduler::new(options.network.clone(), options.kernel, options.threads);
+        let scheduler = Scheduler::new(options.network.clone(), options.kernel, options.threads_in_use());
         Self::with_scheduler(options, scheduler)
     }
 
@@ -124,15 +126,32 @@ impl Bot {
         self.thinker.scheduler.clone()
     }
 
-    pub(crate) fn params_mut(&mut self) -> &mut SearchParams {
-        &mut self.options.params
+    pub(crate) fn network(&self) -> &Network {
+        &self.options.network
+    }
+
+    pub(crate) fn config(&self) -> &Config {
+        &self.options.config
+    }
+
+    pub(crate) fn set_config(&mut self, config: Config) {
+        self.options.config = config;
+        self.thinker.scheduler.set_threads(self.options.threads_in_use());
+    }
+
+    /// Drops the tree and the cached evaluations.
+    pub(crate) fn clear_cache(&mut self) {
+        self.thinker.earlier = None;
+        self.thinker.scheduler.clear_cache();
     }
 
     /// Does now what the first move on this board would otherwise do on the clock.
     pub(crate) fn prepare(&mut self, size: Size) {
         self.thinker.scheduler.prepare(size);
         if !self.options.network.is_embedded() {
-            let new = || Thinker::new(Scheduler::new(Network::embedded(), self.options.kernel, self.options.threads));
+            let new = || {
+                Thinker::new(Scheduler::new(Network::embedded(), self.options.kernel, self.options.threads_in_use()))
+            };
             self.stand_in.get_or_insert_with(new).scheduler.prepare(size);
         }
     }
@@ -151,15 +170,27 @@ impl Bot {
         thinker.decide(&turn, watch)
     }
 
+    /// Goes on with the last move's search while the opponent thinks, until `is_wanted` says no. A level gains time
+    /// by it, and no strength.
+    pub(crate) fn ponder(&mut self, game: &Game, limits: Limits, mut is_wanted: impl FnMut() -> bool) {
+        let Some(earlier) = self.thinker.earlier.take() else { return };
+        let (scheduler, position) = (&self.thinker.scheduler, Position::of_game(game, game.turn()));
+        let level_visits =
+            self.level().and_then(|_| Budget::new(&self.options, position.size(), Instant::now(), None).visits);
+        let options = SearchOptions { weighs_pass: false, restrictions: Vec::new(), ..earlier.options().clone() };
+        let search = scheduler.start(position, options, Some(earlier));
+        let watch = |_: &Search| if is_wanted() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) };
+        self.thinker.earlier = Some(scheduler.run(search, Limits { visits: level_visits, ..limits }, watch));
+    }
+
     /// For a search at full strength over every legal move.
-    pub(crate) fn analysis_options(&self) -> SearchOptions {
-        let (params, seed) = (self.options.params, self.seed);
-        SearchOptions { params, seed, move_set: MoveSet::Legal, ..SearchOptions::default() }
+    pub(crate) fn analysis_options(&self, mover: Color) -> SearchOptions {
+        self.options.config.analysis_options(self.seed, mover)
     }
 
     /// Give the search back to [`Self::keep`] to have its tree reused.
     pub(crate) fn start_analysis(&mut self, game: &Game, color: Color, restrictions: Vec<Restriction>) -> Search {
-        let options = SearchOptions { restrictions, ..self.analysis_options() };
+        let options = SearchOptions { restrictions, ..self.analysis_options(color) };
         let earlier = self.thinker.earlier.take();
         self.thinker.scheduler.start(Position::of_game(game, color), options, earlier)
     }

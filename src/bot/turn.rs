@@ -15,7 +15,7 @@ use crate::board::{Color, Move, mix};
 use crate::game::Game;
 use crate::judge::Judge;
 use crate::net::Position;
-use crate::search::{Candidate, Restriction, Scheduler, Search, SearchOptions};
+use crate::search::{Candidate, Limits, Restriction, Scheduler, Search, SearchOptions};
 
 /// What a move depends on besides the game and the bot's options.
 #[derive(Debug, Clone, Default)]
@@ -24,6 +24,8 @@ pub(crate) struct Circumstances {
     pub allowance: Option<Duration>,
     pub dead_stones: DeadStones,
     pub restrictions: Vec<Restriction>,
+    /// How soon the search must notice that it is stopped.
+    pub batch_time: Option<Duration>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -39,7 +41,7 @@ pub(super) type Watch<'a> = &'a mut dyn FnMut(&Search, Progress) -> ControlFlow<
 pub(super) struct Thinker {
     pub scheduler: Scheduler,
     pub judge: Judge,
-    /// Kept only from searches that were limited by time, since a reused tree changes the move.
+    /// Kept only from searches that were limited by time, or to ponder on, since a reused tree changes the move.
     pub earlier: Option<Search>,
 }
 
@@ -59,10 +61,12 @@ impl Thinker {
 
     pub fn decide(&mut self, turn: &Turn<'_>, watch: Watch<'_>) -> Decision {
         let (position, level) = (Position::of_game(turn.game, turn.color), turn.options.strength.level());
-        let mut budget = Budget::new(turn.options.strength, position.size(), turn.start, turn.circumstances.allowance);
+        let mut budget = Budget::new(turn.options, position.size(), turn.start, turn.circumstances.allowance);
         let mut rng = ChaCha8Rng::seed_from_u64(mix(turn.seed, position.path_key()));
         let is_restricted = !turn.circumstances.restrictions.is_empty();
-        let earlier = self.earlier.take().filter(|_| budget.visits.is_none());
+        let reuses_trees =
+            budget.visits.is_none() || (turn.options.config.ponders && level.is_none_or(Level::searches));
+        let earlier = self.earlier.take().filter(|_| reuses_trees);
         let search = self.start(turn, position, earlier);
 
         let sampled = match level.map(|level| level.method(search.position().size())) {
@@ -75,9 +79,12 @@ impl Thinker {
             // Only to have something to report.
             budget.visits = Some(2);
         }
-        let limits = budget.limits(&search);
+        let limits = Limits { batch_time: turn.circumstances.batch_time, ..budget.limits(&search) };
         let search = self.scheduler.run(search, limits, |search| {
-            watch(search, Progress::Searching)?;
+            if watch(search, Progress::Searching).is_break() {
+                budget.expire();
+                return ControlFlow::Break(());
+            }
             if budget.is_enough(search) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         });
         _ = watch(&search, Progress::Done);
@@ -89,18 +96,23 @@ impl Thinker {
         }
         let Candidate { visits, win_rate, lead, .. } = search.report().summary();
         tracing::debug!(color = %turn.color, %choice, visits, win_rate, lead, "chose");
-        let may_resign = turn.options.resigns && turn.circumstances.dead_stones == DeadStones::MayStay;
-        let resigns = may_resign && choice != Move::Pass && resigning::is_hopeless(turn.game, level, &search);
-        self.earlier = budget.visits.is_none().then_some(search);
+        let may_resign = turn.options.resigns
+            && turn.options.config.allows_resignation
+            && turn.circumstances.dead_stones == DeadStones::MayStay;
+        let resigns = may_resign && choice != Move::Pass && resigning::is_hopeless(turn, &search, &self.scheduler);
+        self.earlier = reuses_trees.then_some(search);
         if resigns { Decision::Resign } else { Decision::Play(choice) }
     }
 
     fn start(&self, turn: &Turn<'_>, position: Position, earlier: Option<Search>) -> Search {
-        let restrictions = turn.circumstances.restrictions.clone();
+        let (config, restrictions) = (&turn.options.config, turn.circumstances.restrictions.clone());
         let mut options =
-            SearchOptions { params: turn.options.params, seed: turn.seed, restrictions, ..SearchOptions::default() };
+            SearchOptions { params: config.search, seed: turn.seed, restrictions, ..SearchOptions::default() };
         let first_impression = self.scheduler.evaluate_root(&position, &options);
-        options.white_advantage = handicap::white_advantage(turn.game, turn.color, &first_impression);
+        options.white_advantage = match config.white_advantage(turn.color) {
+            0.0 => handicap::white_advantage(turn.game, turn.color, &first_impression),
+            chosen => chosen,
+        };
         let evaluation = self.scheduler.evaluate_root(&position, &options);
         options.weighs_pass = ending::is_near(&position, &evaluation);
         Search::new(position, options, evaluation, earlier)

@@ -6,10 +6,12 @@ use std::time::Duration;
 
 use anyhow::Context;
 
-use super::{bench, label, networks, play, review, score};
+use super::{bench, katago, label, networks, play, review, score};
 use crate::board::Size;
 use crate::bot::{Level, Options, Strength};
+use crate::config::Config;
 use crate::game::{KoRule, RuleSet, Settings};
+use crate::gtp::Engine;
 use crate::net::{Kernel, Network, Precision};
 use crate::score::Points;
 
@@ -28,6 +30,13 @@ pub struct Arguments {
     pub verbose: bool,
 }
 
+impl Arguments {
+    /// KaTrain takes a status of 1 for a deliberate stop, and shows nothing.
+    pub fn status_on_failure(&self) -> u8 {
+        if matches!(self.command, Some(Command::Analysis(_))) { 3 } else { 1 }
+    }
+}
+
 #[derive(Debug, clap::Subcommand)]
 pub(super) enum Command {
     /// Play a game against the bot in this terminal
@@ -38,6 +47,14 @@ pub(super) enum Command {
     Review(review::Args),
     /// List the networks that --model knows by name, or download one
     Networks(networks::Args),
+    /// Speak GTP in KataGo's place, with its command line and config file
+    Gtp(katago::ConfigArgs),
+    /// Answer KataGo's JSON queries, as KaTrain and Ogatak send them
+    Analysis(katago::AnalysisArgs),
+    /// Time whole searches at several thread counts, as KataGo does
+    Benchmark(katago::benchmark::Args),
+    /// Print the release of KataGo whose protocols are spoken
+    Version,
     /// Measure evaluations and visits a second, and print a signature of the moves chosen
     Bench(bench::Args),
     /// Label positions with a teacher network, to train the embedded one
@@ -61,12 +78,12 @@ pub(super) struct EngineFlags {
     /// Points for White [default: 6.5]
     #[arg(long, global = true, value_name = "K", allow_negative_numbers = true)]
     pub komi: Option<Points>,
-    /// japanese, chinese, aga, new-zealand, tromp-taylor, ing, or any other name or JSON that KataGo takes
-    #[arg(long, global = true, default_value_t)]
-    rules: RuleSet,
+    /// japanese, chinese, aga, new-zealand, tromp-taylor, ing, or any other name or JSON that KataGo takes [default: japanese]
+    #[arg(long, global = true)]
+    pub rules: Option<RuleSet>,
     /// A KataGo network in place of the embedded one: a file, or a name from `go-gtp networks`
     #[arg(long, global = true, value_name = "FILE|NAME")]
-    model: Option<PathBuf>,
+    pub model: Option<PathBuf>,
     /// Search this many visits at full strength, in place of a level
     #[arg(long, global = true, value_name = "N", conflicts_with = "move_time", value_parser = clap::value_parser!(u32).range(1..=8_000_000))]
     pub visits: Option<u32>,
@@ -75,16 +92,19 @@ pub(super) struct EngineFlags {
     pub move_time: Option<Duration>,
     /// Threads that evaluate positions [default: the cores available]
     #[arg(long, global = true, value_name = "N")]
-    threads: Option<NonZeroUsize>,
+    pub threads: Option<NonZeroUsize>,
     /// auto, avx512, avx2, neon or portable; all play the same moves
     #[arg(long, global = true, default_value = "auto")]
     kernel: Kernel,
     /// auto multiplies in integers, which is faster; exact uses 32-bit floats
     #[arg(long, global = true, default_value_t, value_name = "auto|exact")]
-    precision: Precision,
+    pub precision: Precision,
     /// Set a search parameter, under KataGo's name; GTP's kata-list-params lists them
     #[arg(long = "param", global = true, value_name = "NAME=VALUE", value_delimiter = ',')]
     params: Vec<String>,
+    /// Think on the opponent's time; play is then not reproducible
+    #[arg(long, global = true)]
+    ponder: bool,
     /// Play every game to the count
     #[arg(long, global = true)]
     no_resign: bool,
@@ -93,10 +113,10 @@ pub(super) struct EngineFlags {
     capture_all_dead: bool,
     /// The reply to GTP's `name`, by which some clients choose their dialect
     #[arg(long, global = true, value_name = "TEXT")]
-    pub gtp_name: Option<String>,
+    gtp_name: Option<String>,
     /// The reply to GTP's `version`
     #[arg(long, global = true, value_name = "TEXT")]
-    pub gtp_version: Option<String>,
+    gtp_version: Option<String>,
 }
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {
@@ -111,24 +131,47 @@ pub(super) fn load_network(model: &Path) -> anyhow::Result<Network> {
 
 impl EngineFlags {
     pub fn options(&self) -> anyhow::Result<Options> {
-        let defaults = Options::default();
-        let searched = self.visits.map(Strength::Visits).or(self.move_time.map(Strength::MoveTime));
-        let mut params = defaults.params;
+        self.options_with(Config::default())
+    }
+
+    /// The flags win over the config.
+    pub fn options_with(&self, mut config: Config) -> anyhow::Result<Options> {
+        if self.strength().is_some() {
+            (config.max_visits, config.max_playouts, config.max_time) = (None, None, None);
+        }
+        config.search_threads.take_if(|_| self.threads.is_some());
+        config.ponders |= self.ponder;
         for setting in &self.params {
             let (name, value) =
                 setting.split_once('=').with_context(|| format!("write --param NAME=VALUE, not {setting:?}"))?;
-            params.set(name.trim(), value)?;
+            config.set_live(name.trim(), value)?;
+        }
+        let defaults = Options::default();
+        let mut network = self.model.as_deref().map_or(Ok(defaults.network), load_network)?;
+        if network.profile().is_some() && !config.human_profile.is_empty() {
+            network = network.with_profile(config.human_profile.parse().context("humanSLProfile")?);
         }
         Ok(Options {
-            params,
-            network: self.model.as_deref().map_or(Ok(defaults.network), load_network)?.with_precision(self.precision),
-            strength: searched.unwrap_or(Strength::Level(self.level.unwrap_or_default())),
+            config,
+            network: network.with_precision(self.precision),
+            strength: self.strength().unwrap_or_default(),
             seed: self.seed,
             threads: self.threads.map_or(defaults.threads, usize::from),
             kernel: self.kernel,
             resigns: !self.no_resign,
             captures_all_dead: self.capture_all_dead,
         })
+    }
+
+    /// None unless a flag chooses one.
+    pub fn strength(&self) -> Option<Strength> {
+        let searched = self.visits.map(Strength::Visits).or(self.move_time.map(Strength::MoveTime));
+        searched.or(self.level.map(Strength::Level))
+    }
+
+    pub fn rename(&self, engine: &mut Engine) {
+        self.gtp_name.iter().for_each(|name| engine.set_name(name));
+        self.gtp_version.iter().for_each(|version| engine.set_version(version));
     }
 
     /// The files that a subcommand reads, if it is given this record.
@@ -140,7 +183,7 @@ impl EngineFlags {
     pub fn settings(&self) -> Settings {
         let mut settings = Settings::new(self.size.unwrap_or_default());
         settings.komi = self.komi.unwrap_or(settings.komi);
-        settings.set_rule_set(self.rules);
+        settings.set_rule_set(self.rules.unwrap_or_default());
         // A game that is refereed here must end, so it has a superko rule.
         if settings.ko == KoRule::Simple {
             settings.ko = KoRule::Positional;

@@ -23,7 +23,7 @@ pub struct Args {
 pub fn run(args: &Args, flags: &EngineFlags) -> anyhow::Result<()> {
     let options = flags.options()?;
     let search_options =
-        SearchOptions { params: options.params, seed: flags.seed.unwrap_or(0), ..SearchOptions::default() };
+        SearchOptions { params: options.config.search, seed: flags.seed.unwrap_or(0), ..SearchOptions::default() };
     let (mut out, peak, mut signature) = (io::stdout(), options.network.measure_peak(options.kernel), 0);
     let (name, precision) = (options.network.name(), options.network.precision());
     writeln!(out, "network {name}, kernel {}, threads {}, precision {precision}", options.kernel, options.threads)?;
@@ -67,7 +67,7 @@ fn position_of(game: &Game) -> Position {
 }
 
 /// One game at stages from the opening to the endgame.
-fn sample_games(evaluator: &mut Evaluator, settings: Settings, count: u32) -> anyhow::Result<Vec<Game>> {
+pub(super) fn sample_games(evaluator: &mut Evaluator, settings: Settings, count: u32) -> anyhow::Result<Vec<Game>> {
     let (mut game, mut stages) = (Game::new(settings), Vec::new());
     for stage in 0..count {
         for _ in 0..if stage == 0 { 2 } else { settings.size.area().div_ceil(STRIDE) } {

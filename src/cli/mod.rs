@@ -2,6 +2,7 @@
 
 mod arguments;
 mod bench;
+mod katago;
 mod label;
 mod networks;
 mod picture;
@@ -18,6 +19,7 @@ use rayon::prelude::*;
 
 pub use arguments::Arguments;
 use arguments::{Command, EngineFlags};
+pub use katago::respell;
 
 use crate::bot::{Bot, Options};
 use crate::gtp::Engine;
@@ -31,6 +33,10 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
         Some(Command::Score(args)) => score::run(args, flags),
         Some(Command::Review(args)) => review::run(args, flags),
         Some(Command::Networks(args)) => networks::run(args),
+        Some(Command::Gtp(args)) => katago::gtp(args, flags),
+        Some(Command::Analysis(args)) => katago::analysis(args, flags),
+        Some(Command::Benchmark(args)) => katago::benchmark::run(args, flags),
+        Some(Command::Version) => katago::version(),
         Some(Command::Bench(args)) => bench::run(args, flags),
         Some(Command::Label(args)) => label::run(args, flags),
         Some(Command::Completions { shell }) => {
@@ -52,8 +58,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
 
 fn serve(flags: &EngineFlags) -> anyhow::Result<()> {
     let mut engine = Engine::new(Bot::new(flags.options()?), flags.settings());
-    flags.gtp_name.iter().for_each(|name| engine.set_name(name));
-    flags.gtp_version.iter().for_each(|version| engine.set_version(version));
+    flags.rename(&mut engine);
     if io::stdin().is_terminal() {
         note(
             "go-gtp is waiting for GTP commands. For a game in this terminal run `go-gtp play`; see also `go-gtp --help`.",

@@ -3,7 +3,7 @@
 use super::history::History;
 use super::state::{Stage, State};
 use super::{Event, GameError, GameResult, Marking, Marks, Phase, RuleSet, ScoredBy, Settings, handicap};
-use crate::board::{Board, Color, IllegalMove, Move, Vertex};
+use crate::board::{Board, Color, IllegalMove, Move, Suicide, Vertex};
 use crate::score::Points;
 
 /// A game of Go. Its log of [`Event`]s is the truth; everything else is derived from it.
@@ -170,6 +170,20 @@ impl Game {
     /// Takes back the last move or pass, and any marking after it. Handicap and set-up stones stay.
     pub fn undo(&mut self) -> Result<(), GameError> {
         self.undo_moves(1)
+    }
+
+    /// In free play, also takes a ko retaken at once and a suicide of several stones, whatever the rules.
+    pub(crate) fn play_leniently(&mut self, color: Color, choice: Move) -> Result<(), GameError> {
+        match self.play(color, choice) {
+            Err(GameError::Illegal(IllegalMove::Ko(_))) => self.apply(Event::turn_of(color))?,
+            Err(GameError::Illegal(IllegalMove::Suicide(at)))
+                if self.board().check(color, at, Suicide::Allowed).is_ok() =>
+            {
+                self.settings.tolerates_suicide = true;
+            }
+            other => return other,
+        }
+        self.apply(Event::Play { color, at: choice })
     }
 
     pub(crate) fn undo_moves(&mut self, count: usize) -> Result<(), GameError> {

@@ -74,3 +74,10 @@ pub enum Event {
     /// The game was given up with no winner.
     Abandon,
 }
+
+impl Event {
+    /// A set-up that changes no stone. It gives the turn, and lifts a ko ban.
+    pub(crate) fn turn_of(turn: Color) -> Self {
+        Self::Setup { black: Vec::new(), white: Vec::new(), empty: Vec::new(), turn }
+    }
+}

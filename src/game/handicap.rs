@@ -24,10 +24,13 @@ pub fn fixed_handicap(size: Size, count: usize) -> Result<Vec<Vertex>, GameError
 
 /// Controllers and records often give a handicap as black moves in a row.
 pub(super) fn placed_as_moves(events: &[Event]) -> u32 {
-    let is_black_stone = |event: &&Event| matches!(event, Event::Play { color: Color::Black, at: Move::Play(_) });
-    let run = events.iter().take_while(is_black_stone).count();
-    // If White then moves twice too, a diagram is being entered.
-    let is_diagram =
-        matches!(events[run..], [Event::Play { color: Color::White, .. }, Event::Play { color: Color::White, .. }, ..]);
-    if run >= 2 && !is_diagram { run as u32 } else { 0 }
+    let as_move = |event: &Event| if let Event::Play { color, at } = *event { Some((color, at)) } else { None };
+    Some(opening_run(events.iter().map_while(as_move))).filter(|&run| run >= 2).unwrap_or(0)
+}
+
+/// The number of black stones that the moves begin with. If White then moves twice too, a diagram is being entered.
+pub(crate) fn opening_run(moves: impl Iterator<Item = (Color, Move)> + Clone) -> u32 {
+    let run = moves.clone().take_while(|&(color, choice)| color == Color::Black && choice != Move::Pass).count();
+    let white_replies = moves.skip(run).take(2).filter(|&(color, _)| color == Color::White).count();
+    if white_replies < 2 { run as u32 } else { 0 }
 }

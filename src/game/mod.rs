@@ -47,5 +47,6 @@ pub use rules::{HandicapBonus, KoRule, RuleSet, Rules, Tax};
 pub use settings::Settings;
 pub use state::Phase;
 
+pub(crate) use handicap::opening_run;
 pub(crate) use marking::Marks;
 pub(crate) use state::edited;

@@ -4,6 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+use serde_json::{Value, json};
 
 use super::{HandicapBonus, KoRule, RuleSet, Rules, ScoredBy, Tax};
 
@@ -130,6 +131,20 @@ impl Description {
         } else {
             Ok(rules)
         }
+    }
+}
+
+impl RuleSet {
+    /// With fields of KataGo's JSON set from text. With no `base`, the others are as when they are left out.
+    pub(crate) fn with_fields<'a>(
+        base: Option<Self>,
+        fields: impl IntoIterator<Item = (&'a str, &'a str)>,
+    ) -> Result<Self, String> {
+        let mut description = base.map_or(json!({}), |base| json!(base));
+        for (field, text) in fields {
+            description[field] = text.to_ascii_lowercase().parse().map_or(Value::from(text), Value::Bool);
+        }
+        serde_json::from_value(description).map_err(|cause| cause.to_string())
     }
 }
 

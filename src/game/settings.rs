@@ -26,7 +26,7 @@ pub struct Settings {
     pub free_play: bool,
     /// The last rule set given. It lapses when `rules` is set to a preset other than its nearest.
     given: RuleSet,
-    /// The game holds a suicide from before a change of rules, so the log must accept it.
+    /// The game holds a suicide that its rules forbid, as after a change of rules, so the log must accept it.
     pub(crate) tolerates_suicide: bool,
 }
 

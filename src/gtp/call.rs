@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::str::FromStr;
 use std::time::Duration;
 
+use crate::board::{ByColor, Vertex};
 use crate::game::GameError;
 
 /// The text of a `?` response.
@@ -83,6 +84,15 @@ impl<'a> Call<'a> {
 
     pub fn rest(&mut self) -> &'a [&'a str] {
         std::mem::take(&mut self.words).as_slice()
+    }
+
+    /// The rest, as pairs of a colour and a point.
+    pub fn stones(&mut self) -> Result<ByColor<Vec<Vertex>>, Failure> {
+        let mut stones = ByColor::<Vec<Vertex>>::default();
+        while !self.is_done() {
+            stones[self.next()?].push(self.next()?);
+        }
+        Ok(stones)
     }
 
     pub fn end(&self) -> Result<(), Failure> {

@@ -1,13 +1,19 @@
 //! The state behind a GTP session.
 
+use std::time::{Duration, Instant};
+
 use super::call::{Call, Failure, Link};
 use super::commands;
 use super::wire::{Line, MAX_LINE, response};
 use crate::board::{ByColor, Size};
 use crate::bot::{Bot, Clock, Level, TimeControl};
-use crate::game::{Game, GameError, Settings};
+use crate::config::KATAGO_VERSION;
+use crate::game::{Event, Game, GameError, Phase, Settings};
 use crate::score::Points;
-use crate::search::Scheduler;
+use crate::search::{Limits, Scheduler};
+
+/// An endless search looks for input about this often.
+pub(super) const BATCH_TIME: Duration = Duration::from_millis(30);
 
 /// A GTP engine: a game in free play under simple ko, a bot, and the clocks.
 #[derive(Debug)]
@@ -23,6 +29,16 @@ pub struct Engine {
     pub(super) is_loaded: bool,
     pub(super) takes_interrupts: bool,
     pub(super) has_quit: bool,
+    /// When the bot moved, if it is to think until its opponent does.
+    pub(super) ponders_since: Option<Instant>,
+    pub(super) stand_in: Option<StandIn>,
+}
+
+/// The engine was started with KataGo's command line, and takes what KataGo takes.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct StandIn {
+    /// Where the lines for gtp2ogs's chat go.
+    pub chat: fn(&str),
 }
 
 impl Default for Engine {
@@ -46,7 +62,16 @@ impl Engine {
             is_loaded: false,
             takes_interrupts: false,
             has_quit: false,
+            ponders_since: None,
+            stand_in: None,
         }
+    }
+
+    /// Clients choose their dialect by the name and compare the version's numbers, so only its suffix can be ours.
+    pub(crate) fn stand_in_for_katago(&mut self, chat: fn(&str)) {
+        self.stand_in = Some(StandIn { chat });
+        self.set_name("KataGo");
+        self.set_version(&format!("{KATAGO_VERSION}+go-gtp-{}", env!("CARGO_PKG_VERSION")));
     }
 
     /// Overrides the reply to `name`.
@@ -97,6 +122,8 @@ impl Engine {
     pub(super) fn respond(&mut self, line: &Line, link: &mut dyn Link) {
         let Some((id, words)) = line.split() else { return };
         let (name, arguments) = words.split_first().unwrap_or((&"", &[]));
+        // Servers send these two between the moves.
+        self.ponders_since.take_if(|_| !["time_left", "komi"].contains(name));
         let mut call = Call::new(id, arguments, line.raw_arguments(), link);
         let reply = match commands::find(name) {
             _ if line.is_too_long => Err(Failure::because(format!("line longer than {} MB", MAX_LINE >> 20))),
@@ -109,6 +136,24 @@ impl Engine {
             Err(Failure(text)) => response(false, id, &text),
         };
         link.send(&text);
+    }
+
+    /// Thinks on the opponent's time, until there is input.
+    pub(super) fn ponder(&mut self, link: &mut dyn Link) {
+        let Some(since) = self.ponders_since.filter(|_| matches!(self.game.phase(), Phase::Play(_))) else { return };
+        let deadline = self.bot.config().max_time_pondering.map(|time| since + time);
+        if !link.has_input(Duration::ZERO) {
+            let limits = Limits { deadline, batch_time: Some(BATCH_TIME), ..Limits::default() };
+            self.bot.ponder(&self.game, limits, || !link.has_input(Duration::ZERO));
+        }
+    }
+
+    /// Replaces the game, but not the seed or the clocks.
+    pub(super) fn replace_game(&mut self, events: impl IntoIterator<Item = Event>) -> Result<(), GameError> {
+        let mut game = Game::new(self.game.settings().on(self.size()));
+        events.into_iter().try_for_each(|event| game.apply(event))?;
+        (self.game, self.is_loaded) = (game, false);
+        Ok(())
     }
 
     pub(super) fn start_game(&mut self, game: Game) {

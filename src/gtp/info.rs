@@ -3,12 +3,12 @@
 use std::time::Duration;
 
 use super::call::{Call, Failure, SYNTAX};
-use crate::board::{Color, Move, PointSet, Size, join};
-use crate::search::{Candidate, Report, Restriction, Search};
+use crate::board::{Color, Move, Size, join};
+use crate::config::Config;
+use crate::search::{Candidate, Listed, Restriction, Search};
 
 /// Without an interval, and with one of 0, reports come this often.
 const DEFAULT_INTERVAL: Duration = Duration::from_millis(100);
-const MAX_VARIATION: usize = 20;
 const MAX_RESTRICTIONS: usize = 1000;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -22,42 +22,70 @@ pub(super) struct InfoOptions {
     pub color: Option<Color>,
     pub interval: Option<Duration>,
     pub min_moves: usize,
-    max_moves: usize,
-    ownership: bool,
-    moves_ownership: bool,
-    variation_visits: bool,
-    root_info: bool,
+    max_moves: Option<usize>,
     pub restrictions: Vec<Restriction>,
+    reported_for: Option<Color>,
+    pv_len: u32,
+    extras: Extras,
+}
+
+/// What only KataGo's dialect can ask for.
+#[derive(Default)]
+struct Extras {
+    root_info: bool,
+    ownership: bool,
+    ownership_stdev: bool,
+    moves_ownership: bool,
+    moves_ownership_stdev: bool,
+    pv_visits: bool,
+    pv_edge_visits: bool,
+    no_result: bool,
+}
+
+impl Extras {
+    fn switch(&mut self, name: &str) -> Option<&mut bool> {
+        Some(match name {
+            "rootInfo" => &mut self.root_info,
+            "ownership" => &mut self.ownership,
+            "ownershipStdev" => &mut self.ownership_stdev,
+            "movesOwnership" => &mut self.moves_ownership,
+            "movesOwnershipStdev" => &mut self.moves_ownership_stdev,
+            "pvVisits" => &mut self.pv_visits,
+            "pvEdgeVisits" => &mut self.pv_edge_visits,
+            "noResultValue" => &mut self.no_result,
+            _ => return None,
+        })
+    }
 }
 
 impl InfoOptions {
-    pub fn read(call: &mut Call<'_>, dialect: Dialect, size: Size) -> Result<Self, Failure> {
+    pub fn read(call: &mut Call<'_>, dialect: Dialect, size: Size, config: &Config) -> Result<Self, Failure> {
         let hundredths = |count: u32| (count > 0).then(|| Duration::from_millis(10 * u64::from(count)));
         let mut options = Self {
             dialect,
             color: call.optional(),
             interval: call.optional().and_then(hundredths),
             min_moves: 0,
-            max_moves: usize::MAX,
-            ownership: false,
-            moves_ownership: false,
-            variation_visits: false,
-            root_info: false,
+            max_moves: None,
             restrictions: Vec::new(),
+            reported_for: config.reported_for,
+            pv_len: config.pv_len,
+            extras: Extras::default(),
         };
         while !call.is_done() {
-            match (call.word()?, dialect) {
-                ("interval", _) => options.interval = hundredths(call.next()?),
-                ("minmoves", _) => options.min_moves = call.next()?,
-                ("maxmoves", _) => options.max_moves = call.next::<usize>()?.max(1),
-                (kind @ ("avoid" | "allow"), _) if options.restrictions.len() < MAX_RESTRICTIONS => {
-                    options.restrictions.push(restriction(call, kind == "allow", size)?);
+            match call.word()? {
+                "interval" => options.interval = hundredths(call.next()?),
+                "minmoves" => options.min_moves = call.next()?,
+                "maxmoves" => options.max_moves = Some(call.next::<usize>()?.max(1)),
+                "avoid" | "allow" if options.restrictions.len() == MAX_RESTRICTIONS => {
+                    return Err(Failure::because(format!("more than {MAX_RESTRICTIONS} avoid and allow lists")));
                 }
-                ("ownership", Dialect::Kata) => options.ownership = call.next()?,
-                ("movesOwnership", Dialect::Kata) => options.moves_ownership = call.next()?,
-                ("pvVisits", Dialect::Kata) => options.variation_visits = call.next()?,
-                ("rootInfo", Dialect::Kata) => options.root_info = call.next()?,
-                _ => return Err(SYNTAX),
+                "avoid" => options.restrictions.push(avoiding(call, size)?),
+                "allow" => options.restrictions.push(avoiding(call, size)?.inverted(size)),
+                name => {
+                    let switch = options.extras.switch(name).filter(|_| dialect == Dialect::Kata).ok_or(SYNTAX)?;
+                    *switch = call.word()?.to_ascii_lowercase().parse().map_err(|_| SYNTAX)?;
+                }
             }
         }
         Ok(options)
@@ -69,53 +97,51 @@ impl InfoOptions {
 
     /// One line with its line feed; empty if no move has been searched yet.
     pub fn line(&self, search: &Search) -> String {
-        let (size, report) = (search.position().size(), search.report());
-        // A move that mirrors a searched one is shown too, with the same figures.
-        let mirrored = |candidate: Candidate| {
-            report.mirrors(candidate.choice).into_iter().map(move |symmetry| (candidate, symmetry))
-        };
-        let shown = report.candidates().into_iter().flat_map(mirrored).take(self.max_moves);
-        let mut parts: Vec<String> = shown
-            .enumerate()
-            .map(|(order, (candidate, symmetry))| self.info(report, size, &candidate, order, symmetry))
-            .collect();
+        let root = Listed::root(search, self.reported_for);
+        let shown = root.moves().enumerate().take_while(|(order, _)| self.max_moves.is_none_or(|most| *order < most));
+        let mut parts: Vec<String> = shown.map(|(order, listed)| self.info(&listed, order)).collect();
         if parts.is_empty() {
             return String::new();
         }
-        let root = report.summary();
-        if self.root_info {
-            parts.push(format!("rootInfo visits {} {}", root.visits, kata_values(&root)));
+        if self.extras.root_info {
+            let (figures, raw) = (root.figures(), search.root_evaluation().values);
+            let [time_left, value_error, score_error] = raw.errors_as_reported();
+            parts.push(format!(
+                "rootInfo visits {} {} weight {:.3}",
+                figures.visits,
+                kata_values(&figures),
+                figures.weight
+            ));
+            parts.push(format!(
+                "rawStWrError {value_error:.6} rawStScoreError {score_error:.3} rawVarTimeLeft {time_left:.3}"
+            ));
         }
-        if self.ownership {
-            parts.push(format!("ownership {}", ownership(report.ownership(&root), size, 0)));
-        }
+        parts.extend(self.extras.ownership.then(|| grid("ownership", root.ownership())));
+        parts.extend(self.extras.ownership_stdev.then(|| grid("ownershipStdev", root.ownership_stdev())));
         parts.join(" ") + "\n"
     }
 
-    fn info(&self, report: Report<'_>, size: Size, candidate: &Candidate, order: usize, symmetry: u8) -> String {
-        let mirror = |choice: Move| choice.vertex().map_or(choice, |vertex| vertex.transformed(size, symmetry).into());
-        let Candidate { visits, prior, win_rate, win_rate_lcb, utility_lcb, .. } = *candidate;
-        let figures = match self.dialect {
-            Dialect::Leela => {
-                let [win_rate, prior, bound] =
-                    [win_rate, prior, win_rate_lcb].map(|share| (share * 10_000.0).round() as u32);
-                format!("winrate {win_rate} prior {prior} lcb {bound}")
-            }
-            Dialect::Kata => {
-                format!("{} prior {prior:.6} lcb {win_rate_lcb:.6} utilityLcb {utility_lcb:.6}", kata_values(candidate))
-            }
-        };
-        let variation = Vec::from_iter(report.variation(candidate).take(MAX_VARIATION));
-        let moves = join(variation.iter().map(|step| mirror(step.0)));
-        let mut info =
-            format!("info move {} visits {visits} {figures} order {order} pv {moves}", mirror(candidate.choice));
-        if self.variation_visits {
-            info += &format!(" pvVisits {}", join(variation.iter().map(|step| step.1)));
+    fn info(&self, listed: &Listed<'_>, order: usize) -> String {
+        let (figures, variation, extras) = (listed.figures(), listed.variation(self.pv_len), &self.extras);
+        let Candidate { choice, visits, weight, prior, win_rate, win_rate_lcb, utility_lcb, no_result, .. } = figures;
+        let mut parts = vec![format!("info move {choice} visits {visits}")];
+        if self.dialect == Dialect::Leela {
+            let [win_rate, prior, lcb] = [win_rate, prior, win_rate_lcb].map(|share| (share * 10_000.0).round() as u32);
+            parts.push(format!("winrate {win_rate} prior {prior} lcb {lcb}"));
+        } else {
+            parts.push(format!("edgeVisits {visits} {}", kata_values(&figures)));
+            parts.extend(extras.no_result.then(|| format!("noResultValue {no_result:.6}")));
+            parts
+                .push(format!("prior {prior:.6} lcb {win_rate_lcb:.6} utilityLcb {utility_lcb:.6} weight {weight:.3}"));
+            parts.extend(listed.is_symmetry_of().map(|original| format!("isSymmetryOf {original}")));
         }
-        if self.moves_ownership {
-            info += &format!(" movesOwnership {}", ownership(report.ownership(candidate), size, symmetry));
-        }
-        info
+        parts.push(format!("order {order} pv {}", join(variation.iter().map(|step| step.0))));
+        let pv_visits = |name: &str| format!("{name} {}", join(variation.iter().map(|step| step.1)));
+        parts.extend(extras.pv_visits.then(|| pv_visits("pvVisits")));
+        parts.extend(extras.pv_edge_visits.then(|| pv_visits("pvEdgeVisits")));
+        parts.extend(extras.moves_ownership.then(|| grid("movesOwnership", listed.ownership())));
+        parts.extend(extras.moves_ownership_stdev.then(|| grid("movesOwnershipStdev", listed.ownership_stdev())));
+        parts.join(" ")
     }
 }
 
@@ -126,24 +152,26 @@ fn kata_values(candidate: &Candidate) -> String {
     )
 }
 
-fn ownership(owners: Vec<f32>, size: Size, symmetry: u8) -> String {
-    let mut mirrored = owners.clone();
-    size.vertices()
-        .zip(owners)
-        .for_each(|(vertex, owner)| mirrored[size.index_of(vertex.transformed(size, symmetry))] = owner);
-    join(mirrored.into_iter().map(|owner| format!("{owner:.3}")))
+fn grid(name: &str, values: Vec<f32>) -> String {
+    format!("{name} {}", join(values.into_iter().map(|value| format!("{value:.3}"))))
 }
 
-fn restriction(call: &mut Call<'_>, allows: bool, size: Size) -> Result<Restriction, Failure> {
+fn avoiding(call: &mut Call<'_>, size: Size) -> Result<Restriction, Failure> {
     let (color, list, depth) = (call.next()?, call.word()?, call.next()?);
-    let (mut listed, mut lists_pass) = (PointSet::EMPTY, false);
-    for word in list.split(',').filter(|word| !word.is_empty() && !word.eq_ignore_ascii_case("resign")) {
-        match word.parse().map_err(|_| SYNTAX)? {
-            Move::Pass => lists_pass = true,
-            Move::Play(vertex) if size.contains(vertex) => _ = listed.insert(vertex),
-            Move::Play(_) => return Err(SYNTAX),
-        }
-    }
-    let barred = if allows { size.vertices().collect::<PointSet>() - listed } else { listed };
-    Ok(Restriction { color, barred, bars_pass: lists_pass != allows, depth })
+    let read =
+        |word: &str| word.parse().ok().filter(|choice: &Move| choice.vertex().is_none_or(|at| size.contains(at)));
+    let words = list.split(',').filter(|word| !word.is_empty() && !word.eq_ignore_ascii_case("resign"));
+    Ok(Restriction::avoiding(color, &words.map(read).collect::<Option<Vec<Move>>>().ok_or(SYNTAX)?, depth))
+}
+
+/// The line that gtp2ogs posts as a variation.
+pub(super) fn malkovich(search: &Search, config: &Config) -> String {
+    let root = Listed::root(search, config.reported_for);
+    let Candidate { visits, win_rate, lead, score_stdev, .. } = root.figures();
+    let variation = root.moves().next().map(|best| best.variation(config.pv_len)).unwrap_or_default();
+    format!(
+        "MALKOVICH:Visits {visits} Winrate {:.2}% ScoreLead {lead:.1} ScoreStdev {score_stdev:.1} PV {}",
+        100.0 * win_rate,
+        join(variation.iter().map(|step| step.0))
+    )
 }

@@ -44,6 +44,7 @@ impl Engine {
     fn serve(&mut self, mut controller: Controller<impl Write>) -> io::Result<()> {
         self.has_quit = false;
         while !self.has_quit && !controller.is_closed() {
+            self.ponder(&mut controller);
             let Some(line) = controller.waiting.take().or_else(|| controller.lines.recv().ok()) else { break };
             controller.current += 1;
             self.respond(&line?, &mut controller);
@@ -102,7 +103,7 @@ impl Listener {
     fn listen(self, reader: impl Read) {
         let (mut reader, mut bytes, mut last_command) = (BufReader::new(reader), Vec::new(), 0);
         for number in 1.. {
-            match read_line(&mut reader, &mut bytes) {
+            match read_line(&mut reader, &mut bytes, MAX_LINE) {
                 Ok(()) if bytes.is_empty() => return,
                 Ok(()) => {}
                 Err(error) => return drop(self.lines.send(Err(error))),
@@ -124,10 +125,10 @@ impl Listener {
 }
 
 /// Keeps just enough of an endless line to know that it is too long.
-fn read_line(reader: &mut impl BufRead, bytes: &mut Vec<u8>) -> io::Result<()> {
+pub(crate) fn read_line(reader: &mut impl BufRead, bytes: &mut Vec<u8>, limit: usize) -> io::Result<()> {
     bytes.clear();
-    reader.take(MAX_LINE as u64 + 1).read_until(b'\n', bytes)?;
-    if bytes.len() > MAX_LINE && !bytes.ends_with(b"\n") {
+    reader.take(limit as u64 + 1).read_until(b'\n', bytes)?;
+    if bytes.len() > limit && !bytes.ends_with(b"\n") {
         reader.skip_until(b'\n')?;
     }
     Ok(())

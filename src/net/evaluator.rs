@@ -1,9 +1,9 @@
 //! Runs batches of positions through a network, on several threads.
 
-use super::crew::Crew;
 use super::features::Features;
 use super::forward::{Batch, Workspace};
 use super::profile::METADATA;
+use super::threads::Pool;
 use super::{Encoder, Kernel, Network, Output, Position, Viewing};
 use crate::board::{Board, Color, Size};
 use crate::game::RuleSet;
@@ -20,12 +20,18 @@ pub(crate) struct Query {
     pub viewing: Viewing,
 }
 
+impl AsRef<Query> for Query {
+    fn as_ref(&self) -> &Self {
+        self
+    }
+}
+
 /// A position's output does not depend on the batch, the kernel or the threads that computed it.
 pub(crate) struct Evaluator {
     network: Network,
     kernel: Kernel,
     workers: Vec<Worker>,
-    crew: Crew,
+    pool: Pool,
     prepared: Vec<Size>,
     evaluations: u64,
 }
@@ -43,7 +49,7 @@ struct Worker {
 struct Context<'a> {
     network: &'a Network,
     kernel: Kernel,
-    crew: &'a Crew,
+    pool: &'a Pool,
     size: Size,
 }
 
@@ -51,7 +57,17 @@ impl Evaluator {
     pub fn new(network: Network, kernel: Kernel, threads: usize) -> Self {
         let mut workers: Vec<Worker> = (0..threads.clamp(1, MAX_THREADS)).map(|_| Worker::default()).collect();
         workers.iter_mut().for_each(|worker| worker.encoder = Encoder::for_network(&network));
-        Self { network, kernel, crew: Crew::new(workers.len()), workers, prepared: Vec::new(), evaluations: 0 }
+        Self { network, kernel, pool: Pool::new(workers.len()), workers, prepared: Vec::new(), evaluations: 0 }
+    }
+
+    pub fn threads(&self) -> usize {
+        self.workers.len()
+    }
+
+    pub fn set_threads(&mut self, threads: usize) {
+        if threads != self.threads() {
+            *self = Self { evaluations: self.evaluations, ..Self::new(self.network.clone(), self.kernel, threads) };
+        }
     }
 
     /// The number of positions evaluated so far.
@@ -62,35 +78,48 @@ impl Evaluator {
     /// Packs the weights for a size and warms up, so that no timed move pays for that. Returns the multiply-adds in
     /// one evaluation's matrix products.
     pub fn prepare(&mut self, size: Size) -> usize {
-        self.network.plan().pack(size, &self.crew);
+        self.network.plan().pack(size, &self.pool);
         let multiply_adds = self.network.plan().multiply_adds(size);
         if multiply_adds < NEEDS_NO_WARM_UP && !self.prepared.contains(&size) {
             self.prepared.push(size);
             let position = Position::new(Board::new(size), Color::Black, RuleSet::default(), 0.0);
-            self.compute(&[Query { position, viewing: Viewing::default() }], &|_| ());
+            self.compute(&[Query { position, viewing: Viewing::default() }], &|_, _| ());
         }
         multiply_adds
     }
 
     /// What `read` makes of each query's output, in order. All the positions must be of one size.
     pub fn evaluate<T: Send>(&mut self, queries: &[Query], read: impl Fn(&Output<'_>) -> T + Sync) -> Vec<T> {
+        self.evaluate_each(queries, |_, output| read(output))
+    }
+
+    /// As [`Self::evaluate`], for queries that carry more than the network needs.
+    pub fn evaluate_each<Q: AsRef<Query> + Sync, T: Send>(
+        &mut self,
+        queries: &[Q],
+        read: impl Fn(&Q, &Output<'_>) -> T + Sync,
+    ) -> Vec<T> {
         let Some(first) = queries.first() else { return Vec::new() };
-        self.network.plan().pack(first.position.size(), &self.crew);
+        self.network.plan().pack(first.as_ref().position.size(), &self.pool);
         self.evaluations += queries.len() as u64;
         self.compute(queries, &read)
     }
 
     /// A thread is quickest on boards of its own. Of a large network, the boards that are left over are shared.
-    fn compute<T: Send>(&mut self, queries: &[Query], read: &(impl Fn(&Output<'_>) -> T + Sync)) -> Vec<T> {
-        let (threads, size) = (self.workers.len(), queries[0].position.size());
-        let context = Context { network: &self.network, kernel: self.kernel, crew: &self.crew, size };
+    fn compute<Q: AsRef<Query> + Sync, T: Send>(
+        &mut self,
+        queries: &[Q],
+        read: &(impl Fn(&Q, &Output<'_>) -> T + Sync),
+    ) -> Vec<T> {
+        let (threads, size) = (self.workers.len(), queries[0].as_ref().position.size());
+        let context = Context { network: &self.network, kernel: self.kernel, pool: &self.pool, size };
         let threads_a_board = self.network.plan().multiply_adds(size) / WORTH_A_THREAD;
         let left_over = if threads_a_board > 1 { queries.len() % threads } else { 0 };
         let (own, shared) = queries.split_at(queries.len() - left_over);
 
         let shares = self.workers.iter_mut().zip(own.chunks(own.len().div_ceil(threads).max(1)));
         let jobs = shares.map(|(worker, share)| move || worker.run(context, share, 1, read)).collect();
-        let mut results: Vec<T> = self.crew.run(jobs).into_iter().flatten().collect();
+        let mut results: Vec<T> = self.pool.run(jobs).into_iter().flatten().collect();
         if !shared.is_empty() {
             results.extend(self.workers[0].run(context, shared, threads.min(threads_a_board * left_over), read));
         }
@@ -99,26 +128,29 @@ impl Evaluator {
 }
 
 impl Worker {
-    fn run<T>(
+    fn run<Q: AsRef<Query>, T>(
         &mut self,
-        Context { network, kernel, crew, size }: Context<'_>,
-        queries: &[Query],
+        Context { network, kernel, pool, size }: Context<'_>,
+        queries: &[Q],
         threads: usize,
-        read: impl Fn(&Output<'_>) -> T,
+        read: impl Fn(&Q, &Output<'_>) -> T,
     ) -> Vec<T> {
         let (model, plan) = (network.model(), network.plan());
         let passes = queries.len().div_ceil(plan.boards_at_once(size) * threads);
         let mut results = Vec::with_capacity(queries.len());
         for queries in queries.chunks(queries.len().div_ceil(passes)) {
             self.features.clear();
-            self.features.extend(queries.iter().map(|query| self.encoder.encode(&query.position, query.viewing)));
+            self.features
+                .extend(queries.iter().map(Q::as_ref).map(|query| self.encoder.encode(&query.position, query.viewing)));
             self.metadata.clear();
             if let Some(profile) = network.profile() {
-                self.metadata.extend(queries.iter().map(|query| profile.metadata(query.position.mover(), size)));
+                self.metadata
+                    .extend(queries.iter().map(|query| profile.metadata(query.as_ref().position.mover(), size)));
             }
             let batch = Batch { kernel, plan, size, features: &self.features, metadata: &self.metadata };
-            let outputs = self.workspace.run(batch, crew, threads).zip(queries);
-            results.extend(outputs.map(|(logits, query)| read(&Output { logits, query, model })));
+            let outputs = self.workspace.run(batch, pool, threads).zip(queries);
+            results
+                .extend(outputs.map(|(logits, query)| read(query, &Output { logits, query: query.as_ref(), model })));
         }
         results
     }

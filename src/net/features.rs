@@ -1,5 +1,6 @@
 //! The network's inputs: KataGo's "V7" features.
 
+use super::position::HISTORY;
 use super::{Network, Position};
 use crate::board::{Board, Color, LadderReader, Ladders, Move, PerPoint, PointSet, Size, Suicide, mix};
 use crate::game::{KoRule, RuleSet, Tax};
@@ -45,12 +46,22 @@ pub(crate) struct Viewing {
     pub encore: bool,
     /// The mover's advantage in doublings of playouts.
     pub advantage: f32,
+    /// How many fewer of the latest moves are shown than could be.
+    pub moves_hidden: u8,
 }
 
 impl Viewing {
+    #[must_use]
+    pub fn showing_at_most(self, moves: usize) -> Self {
+        Self { moves_hidden: HISTORY.saturating_sub(moves) as u8, ..self }
+    }
+
     pub fn key(self) -> u64 {
         let flags = u64::from(self.conservative) | u64::from(self.hides_losing_pass) << 1 | u64::from(self.encore) << 2;
-        u64::from(self.advantage.to_bits()) << 32 | flags << 8 | u64::from(self.symmetry)
+        u64::from(self.advantage.to_bits()) << 32
+            | u64::from(self.moves_hidden) << 16
+            | flags << 8
+            | u64::from(self.symmetry)
     }
 }
 
@@ -113,7 +124,8 @@ impl Encoder {
                 && (position.pass_would_be_friendly() || viewing.conservative || (viewing.hides_losing_pass && loses));
         }
 
-        let history = if hidden { &[] } else { position.history() };
+        let most_shown = if hidden { 0 } else { HISTORY - usize::from(viewing.moves_hidden) };
+        let history = &position.history()[..position.history().len().min(most_shown)];
         for (age, choice) in history.iter().enumerate() {
             match *choice {
                 Move::Play(vertex) => set(plane::HISTORY + age, PointSet::of(vertex)),

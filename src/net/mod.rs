@@ -1,6 +1,5 @@
 //! Networks in KataGo's format, and the engine that runs them.
 
-mod crew;
 mod evaluator;
 mod features;
 mod file;
@@ -13,6 +12,7 @@ mod position;
 mod precision;
 mod profile;
 mod stem;
+mod threads;
 
 pub use file::NetworkError;
 pub use kernels::{Kernel, KernelError};

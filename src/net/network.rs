@@ -67,6 +67,11 @@ impl Network {
         &self.shared.model.name
     }
 
+    /// Of the file's format.
+    pub(crate) fn version(&self) -> u32 {
+        self.model().version
+    }
+
     /// The arithmetic that it runs in.
     pub fn precision(&self) -> Precision {
         self.precision

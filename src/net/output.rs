@@ -22,6 +22,17 @@ pub(crate) struct Values {
     pub errors: Option<Errors>,
 }
 
+impl Values {
+    /// The time left and the errors of value and score, with KataGo's -1 for a network that has none.
+    pub fn errors_as_reported(&self) -> [f32; 3] {
+        self.errors.map_or([-1.0; 3], |errors| [errors.time_left, errors.value, errors.score])
+    }
+
+    pub fn score_stdev(&self) -> f32 {
+        (self.score_square - self.score_mean * self.score_mean).max(0.0).sqrt()
+    }
+}
+
 /// How far the network expects its own opinion to move.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) struct Errors {

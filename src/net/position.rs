@@ -4,7 +4,7 @@ use crate::board::{Board, ByColor, Color, Move, PointSet, Size, Suicide, Vertex,
 use crate::game::{Event, Game, KoRule, RuleSet, Tax, edited};
 
 /// The most moves that the network is shown.
-const HISTORY: usize = 5;
+pub(super) const HISTORY: usize = 5;
 /// Positions further back than this many events, which no real game has, are not checked for repetition.
 const MEMORY: usize = 4096;
 

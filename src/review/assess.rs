@@ -62,7 +62,7 @@ impl Assessor<'_> {
     pub fn assess(&self, indices: &[usize], times: u32, progress: &mut dyn FnMut(usize)) -> Vec<Assessment> {
         let visits = self.options.visits.saturating_mul(times).max(2);
         let at_once = if self.options.time.is_none() && visits <= SMALL_SEARCH { AT_ONCE } else { 1 };
-        let (scheduler, options) = (self.bot.scheduler(), self.bot.analysis_options());
+        let (scheduler, options) = (self.bot.scheduler(), self.bot.analysis_options(Color::Black));
         let (mut positions, mut assessments) = (positions(self.game, indices), Vec::new());
         for group in indices.chunks(at_once) {
             let limits = match self.options.time {

@@ -48,6 +48,12 @@ pub(crate) struct Request {
     pub(super) policy: PolicyView,
 }
 
+impl AsRef<Query> for Request {
+    fn as_ref(&self) -> &Query {
+        &self.query
+    }
+}
+
 impl Request {
     /// For a caller that wants values and ownership, from a view of its own choosing.
     pub fn new(query: Query) -> Self {

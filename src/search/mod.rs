@@ -9,6 +9,7 @@
 mod backup;
 mod cache;
 mod evaluation;
+mod listing;
 mod options;
 mod params;
 mod playouts;
@@ -24,8 +25,9 @@ mod utility;
 mod value_bias;
 
 pub(crate) use evaluation::{Evaluation, MoveSet, Request};
+pub(crate) use listing::Listed;
 pub(crate) use options::{Restriction, SearchOptions};
-pub(crate) use params::SearchParams;
+pub(crate) use params::{ParamError, SearchParams};
 pub(crate) use playouts::Search;
 pub(crate) use report::{Candidate, Report};
 pub(crate) use scheduler::Scheduler;

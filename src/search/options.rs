@@ -2,7 +2,7 @@
 
 use super::evaluation::{Breadth, PolicyView};
 use super::{Evaluation, MoveSet, Request, SearchParams};
-use crate::board::{Color, Move, PointSet, mix};
+use crate::board::{Color, Move, PointSet, Size, mix};
 use crate::net::{Position, Query, Viewing};
 
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -15,6 +15,10 @@ pub(crate) struct SearchOptions {
     pub white_advantage: f32,
     /// Make sure that the pass and one other move are evaluated.
     pub weighs_pass: bool,
+    /// Spreads the root's visits over more moves.
+    pub wide_root_noise: f32,
+    /// Hide the moves before the root from the network, so that it is not misled by how weak they were.
+    pub ignores_history: bool,
     pub restrictions: Vec<Restriction>,
 }
 
@@ -27,10 +31,23 @@ pub(crate) struct Restriction {
     pub depth: usize,
 }
 
+impl Restriction {
+    pub fn avoiding(color: Color, moves: &[Move], depth: usize) -> Self {
+        let barred = moves.iter().filter_map(|choice| choice.vertex()).collect();
+        Self { color, barred, bars_pass: moves.contains(&Move::Pass), depth }
+    }
+
+    /// Bars all the other moves.
+    #[must_use]
+    pub fn inverted(self, size: Size) -> Self {
+        Self { barred: size.vertices().collect::<PointSet>() - self.barred, bars_pass: !self.bars_pass, ..self }
+    }
+}
+
 impl SearchOptions {
     /// Asks for the network's view of a root, with all its moves.
     pub fn root_request(&self, position: &Position) -> Request {
-        let viewing = Viewing { conservative: true, ..self.viewing(position) };
+        let viewing = Viewing { conservative: true, ..self.viewing(position, 0) };
         let optimism = self.params.root_policy_optimism;
         let policy = PolicyView { move_set: self.move_set, breadth: Breadth::All, optimism };
         Request { query: Query { position: position.clone(), viewing }, policy }
@@ -38,20 +55,21 @@ impl SearchOptions {
 
     pub(super) fn leaf_request(&self, position: Position, depth: usize) -> Request {
         let encore = position.is_stopped() && position.rules.counts_territory();
-        let viewing = Viewing { encore, ..self.viewing(&position) };
+        let viewing = Viewing { encore, ..self.viewing(&position, depth) };
         // The moves that a restriction leaves may all be unlikely ones.
         let breadth = if self.restricts(position.mover(), depth) { Breadth::All } else { Breadth::Likeliest };
         let policy = PolicyView { move_set: self.move_set, breadth, optimism: self.params.policy_optimism };
         Request { query: Query { position, viewing }, policy }
     }
 
-    fn viewing(&self, position: &Position) -> Viewing {
-        Viewing {
+    fn viewing(&self, position: &Position, depth: usize) -> Viewing {
+        let viewing = Viewing {
             symmetry: (mix(self.seed, position.board().hash()) % u64::from(position.size().symmetries())) as u8,
             hides_losing_pass: true,
             advantage: if self.white_advantage == 0.0 { 0.0 } else { -position.mover().sign() * self.white_advantage },
             ..Viewing::default()
-        }
+        };
+        if self.ignores_history { viewing.showing_at_most(depth) } else { viewing }
     }
 
     fn restrictions_on(&self, mover: Color, depth: usize) -> impl Iterator<Item = &Restriction> {

@@ -189,7 +189,7 @@ impl Search {
                 return Leaf::Terminal;
             }
             let must_widen = id == ROOT && node.edges.len() < self.root_moves.compulsory;
-            let selected = if must_widen { None } else { select(&self.tree, id, &self.options.params) };
+            let selected = if must_widen { None } else { select(&self.tree, id, &self.options) };
             let Some(edge) = selected else {
                 path.push(self.tree.len());
                 return self.expand(id, position);

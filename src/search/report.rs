@@ -24,10 +24,12 @@ pub(crate) struct Candidate {
     pub lead: f32,
     pub score_mean: f32,
     pub score_stdev: f32,
+    /// The chance of a void game.
+    pub no_result: f32,
     /// What the choice of move goes by.
     pub play_selection_value: f32,
-    lcb_radius: f32,
-    node: NodeId,
+    pub(super) lcb_radius: f32,
+    pub(super) node: NodeId,
 }
 
 #[derive(Clone, Copy)]
@@ -100,6 +102,17 @@ impl<'a> Report<'a> {
         sums.into_iter().map(|sum| sum.clamp(-1.0, 1.0)).collect()
     }
 
+    /// How much each point's ownership varies over that tree.
+    pub fn ownership_stdev(self, candidate: &Candidate) -> Vec<f32> {
+        let mut squares = vec![0.0; self.size.area()];
+        self.visit_shares(candidate, |node, share| {
+            let owners = node.evaluation.iter().flat_map(|evaluation| evaluation.owners_times(1.0));
+            squares.iter_mut().zip(owners).for_each(|(sum, owner)| *sum += share * owner * owner);
+        });
+        let stdev = |(square, mean): (f32, f32)| (square - mean * mean).clamp(0.0, 1.0).sqrt();
+        squares.into_iter().zip(self.ownership(candidate)).map(stdev).collect()
+    }
+
     /// The point played and those that mirror it, with repeats.
     pub fn equivalents(self, choice: Move) -> impl Iterator<Item = Vertex> {
         self.root_moves.equivalents(choice)
@@ -141,6 +154,7 @@ impl<'a> Report<'a> {
             lead: sign * node.means.lead,
             score_mean: sign * node.means.score,
             score_stdev: (node.means.score_square - node.means.score * node.means.score).max(0.0).sqrt(),
+            no_result: node.means.no_result,
             play_selection_value: node.weight,
             lcb_radius,
             node: edge.child,

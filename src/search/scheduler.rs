@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use super::cache::Cache;
+use super::cache::{Cache, USUAL_ENTRIES};
 use super::{Evaluation, Limits, Request, Search, SearchOptions, Task};
 use crate::board::{Board, Color, Size};
 use crate::game::RuleSet;
@@ -34,11 +34,27 @@ struct Service {
 impl Scheduler {
     pub fn new(network: Network, kernel: Kernel, threads: usize) -> Self {
         let evaluator = Evaluator::new(network, kernel, threads);
-        Self(Arc::new(Mutex::new(Service { evaluator, cache: Cache::new(), paces: HashMap::new() })))
+        Self(Arc::new(Mutex::new(Service { evaluator, cache: Cache::new(USUAL_ENTRIES), paces: HashMap::new() })))
     }
 
     fn service(&self) -> MutexGuard<'_, Service> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn threads(&self) -> usize {
+        self.service().evaluator.threads()
+    }
+
+    pub fn set_threads(&self, threads: usize) {
+        self.service().evaluator.set_threads(threads);
+    }
+
+    pub fn resize_cache(&self, entries: usize) {
+        self.service().cache = Cache::new(entries);
+    }
+
+    pub fn clear_cache(&self) {
+        self.service().cache.clear();
     }
 
     /// Packs the weights for a board and times the network on it, so that no move on a clock has to.
@@ -47,7 +63,7 @@ impl Scheduler {
         service.evaluator.prepare(size);
         if !service.paces.contains_key(&size) {
             let position = Position::new(Board::new(size), Color::Black, RuleSet::default(), 0.0);
-            service.run_network(&[Query { position, viewing: Viewing::default() }], |_| ());
+            service.run_network(&[Query { position, viewing: Viewing::default() }], |_, _| ());
         }
     }
 
@@ -72,7 +88,7 @@ impl Scheduler {
 
     /// What `read` makes of the network's whole outputs, past the cache. The boards must be of one size.
     pub fn read_outputs<T: Send>(&self, queries: &[Query], read: impl Fn(&Output<'_>) -> T + Sync) -> Vec<T> {
-        self.service().run_network(queries, read)
+        self.service().run_network(queries, |_, output| read(output))
     }
 
     /// Evaluates the root. The subtree of an `earlier` search that reached this position is taken over.
@@ -102,11 +118,16 @@ impl Scheduler {
         task.search
     }
 
+    /// The most playouts that the task's next batch may hold; 0 once it is done.
+    pub fn room_for(&self, task: &Task) -> u32 {
+        task.room(self.pace(task.search.position().size()))
+    }
+
     /// Gives each task that is not done one batch. Breaks if all are done.
     pub fn step<'a>(&self, tasks: impl IntoIterator<Item = &'a mut Task>) -> ControlFlow<()> {
         let (mut requests, mut waiting) = (Vec::new(), Vec::new());
         for task in tasks {
-            let room = task.room(self.pace(task.search.position().size()));
+            let room = self.room_for(task);
             if room > 0 {
                 requests.extend(task.search.gather(room));
                 waiting.push(task);
@@ -124,17 +145,10 @@ impl Service {
         let mut answers: Vec<_> = keys.iter().map(|&key| self.cache.get(key)).collect();
         let mut missing: Vec<_> = requests.into_iter().enumerate().filter(|entry| answers[entry.0].is_none()).collect();
         while let Some(size) = missing.first().map(|entry| entry.1.query.position.size()) {
-            let (mut places, mut queries, mut views) = (Vec::new(), Vec::new(), Vec::new());
-            for (place, request) in missing.extract_if(.., |entry| entry.1.query.position.size() == size) {
-                places.push(place);
-                queries.push(request.query);
-                views.push(request.policy);
-            }
-            let read = |output: &Output<'_>| {
-                let index = queries.iter().position(|query| std::ptr::eq(query, output.query()));
-                Arc::new(Evaluation::read(output, views[index.expect("an output refers to its query")]))
-            };
-            for (place, evaluation) in places.into_iter().zip(self.run_network(&queries, read)) {
+            let (places, batch): (Vec<usize>, Vec<Request>) =
+                missing.extract_if(.., |entry| entry.1.query.position.size() == size).unzip();
+            let read = |request: &Request, output: &Output<'_>| Arc::new(Evaluation::read(output, request.policy));
+            for (place, evaluation) in places.into_iter().zip(self.run_network(&batch, read)) {
                 self.cache.insert(keys[place], evaluation.clone());
                 answers[place] = Some(evaluation);
             }
@@ -142,10 +156,14 @@ impl Service {
         answers.into_iter().flatten().collect()
     }
 
-    fn run_network<T: Send>(&mut self, queries: &[Query], read: impl Fn(&Output<'_>) -> T + Sync) -> Vec<T> {
-        let Some(size) = queries.first().map(|query| query.position.size()) else { return Vec::new() };
+    fn run_network<Q: AsRef<Query> + Sync, T: Send>(
+        &mut self,
+        queries: &[Q],
+        read: impl Fn(&Q, &Output<'_>) -> T + Sync,
+    ) -> Vec<T> {
+        let Some(size) = queries.first().map(|query| query.as_ref().position.size()) else { return Vec::new() };
         let start = Instant::now();
-        let results = self.evaluator.evaluate(queries, read);
+        let results = self.evaluator.evaluate_each(queries, read);
         let latest = start.elapsed() / queries.len() as u32;
         let pace = self.paces.entry(size).or_insert(latest);
         *pace = pace.mul_f64(1.0 - PACE_UPDATE) + latest.mul_f64(PACE_UPDATE);

@@ -1,9 +1,10 @@
 //! The descent: PUCT with first-play urgency, and exploration that grows with a node's variance.
 
-use libm::logf;
+use libm::{logf, powf};
 
-use super::SearchParams;
 use super::tree::{Edge, Node, NodeId, ROOT, Tree};
+use super::{SearchOptions, SearchParams};
+use crate::board::{Move, mix};
 
 /// What a child's prior, divided by one more than its weight, is multiplied by.
 pub(super) fn exploration(node: &Node, children_weight: f32, params: &SearchParams) -> f32 {
@@ -27,8 +28,10 @@ fn utility_stdev(node: &Node, params: &SearchParams) -> f32 {
 }
 
 /// The edge to descend by; none if the node's next untried move is more promising.
-pub(super) fn select<'a>(tree: &'a Tree, id: NodeId, params: &SearchParams) -> Option<&'a Edge> {
-    let node = &tree[id];
+pub(super) fn select<'a>(tree: &'a Tree, id: NodeId, options: &SearchOptions) -> Option<&'a Edge> {
+    let (node, params) = (&tree[id], &options.params);
+    let width = if id == ROOT { options.wide_root_noise } else { 0.0 };
+    let noise = RootNoise { width, seed: mix(options.seed, (node.visits + node.in_flight).into()) };
     let (mut children_weight, mut tried_prior) = (0.0, 0.0);
     for edge in &node.edges {
         children_weight = children_weight + tree[edge.child].weight + tree[edge.child].in_flight as f32;
@@ -47,15 +50,35 @@ pub(super) fn select<'a>(tree: &'a Tree, id: NodeId, params: &SearchParams) -> O
             0 => (first_play, 1.0),
             _ => (tree.utility(edge), params.virtual_loss_factor * waiting / (waiting + child.weight)),
         };
+        let (bonus, prior) = noise.applied_to(edge.choice, edge.prior);
         let value = utility
+            + bonus
             + loss * (-params.utility_range() - utility)
-            + exploration * edge.prior / (1.0 + child.weight + waiting);
+            + exploration * prior / (1.0 + child.weight + waiting);
         if value > best_value {
             (best, best_value) = (Some(edge), value);
         }
     }
-    let widens = node.next_untried().is_some_and(|(_, prior)| first_play + exploration * prior > best_value);
+    let untried = node.next_untried().map(|(choice, prior)| noise.applied_to(choice, prior));
+    let widens = untried.is_some_and(|(bonus, prior)| first_play + bonus + exploration * prior > best_value);
     if widens { None } else { best }
+}
+
+/// KataGo's `wideRootNoise`, for one descent.
+struct RootNoise {
+    width: f32,
+    seed: u64,
+}
+
+impl RootNoise {
+    /// A bonus to the move's utility, which half the moves get, and its prior flattened.
+    fn applied_to(&self, choice: Move, prior: f32) -> (f32, f32) {
+        if self.width == 0.0 {
+            return (0.0, prior);
+        }
+        let draw = f32::from(mix(self.seed, choice.code()) as i16) / f32::from(i16::MAX);
+        (1.6 * self.width * draw.max(0.0), powf(prior, 1.0 / (1.0 + 4.0 * self.width)))
+    }
 }
 
 /// The more of the policy has been tried, the more the search's mean counts against the node's own evaluation.

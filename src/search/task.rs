@@ -15,6 +15,8 @@ pub(crate) struct Limits {
     pub deadline: Option<Instant>,
     /// End as soon as the visits or the time left could not change the move.
     pub ends_when_decided: bool,
+    /// The deadline does not count until a move has been searched.
+    pub needs_a_move: bool,
     /// Keep a batch about this short, so that the caller can stop a large network promptly.
     pub batch_time: Option<Duration>,
 }
@@ -52,7 +54,8 @@ impl Task {
             return 0;
         }
         // A batch may run slower than the last ones did, so it gets only part of the time that is left.
-        let in_time = time_left.map(|time| evaluations_in(time).div_ceil(2));
+        let least = u32::from(limits.needs_a_move && visits < 2);
+        let in_time = time_left.map(|time| evaluations_in(time).div_ceil(2).max(least));
         let prompt = limits.batch_time.map(|time| evaluations_in(time).max(1));
         [visits_left, in_time, prompt].into_iter().flatten().fold(self.search.batch_size(), u32::min)
     }

@@ -23,6 +23,7 @@ pub(super) struct Means {
     pub score: f32,
     pub score_square: f32,
     pub lead: f32,
+    pub no_result: f32,
 }
 
 impl Means {
@@ -36,6 +37,7 @@ impl Means {
             score: blend(self.score, other.score),
             score_square: blend(self.score_square, other.score_square),
             lead: blend(self.lead, other.lead),
+            no_result: blend(self.no_result, other.no_result),
         }
     }
 
@@ -96,8 +98,8 @@ impl Utility {
     pub fn estimate(self, values: &Values, mover: Color, params: &SearchParams) -> Estimate {
         let sign = mover.sign();
         let (win_loss, score) = (sign * (values.win - values.loss), sign * values.score_mean);
-        let means =
-            Means { win_loss, score, score_square: values.score_square, lead: sign * values.lead, ..Means::default() };
+        let Values { score_square, lead, no_result, .. } = *values;
+        let means = Means { win_loss, score, score_square, lead: sign * lead, no_result, ..Means::default() };
         let least_error = params.uncertainty_coeff / params.uncertainty_max_weight;
         let weight = values.errors.map_or(1.0, |errors| {
             params.uncertainty_coeff / (errors.value + self.slope(score) * errors.score + least_error)

@@ -137,9 +137,9 @@ impl<'a> Reader<'a> {
         let choice = read_move(value, self.game.settings().size)
             .ok_or_else(|| SgfError::OffBoard { number, property: property() })?;
         let played = match self.game.play(color, choice) {
-            // A record is what happened, even a ko retaken at once. An empty set-up lifts the ban.
+            // A record is what happened, even a ko retaken at once.
             Err(GameError::Illegal(IllegalMove::Ko(_))) if !self.is_refereed() => {
-                self.edit(Event::Setup { black: Vec::new(), white: Vec::new(), empty: Vec::new(), turn: color })?;
+                self.edit(Event::turn_of(color))?;
                 self.game.play(color, choice)
             }
             Err(GameError::Stopped) => {

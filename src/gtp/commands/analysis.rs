@@ -3,18 +3,19 @@
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
-use super::{done, moves};
+use super::done;
+use super::moves::{self, Purpose};
 use crate::bot::{Circumstances, Progress};
 use crate::gtp::Engine;
 use crate::gtp::call::{Call, Link, Reply};
+use crate::gtp::engine::BATCH_TIME;
 use crate::gtp::info::{Dialect, InfoOptions};
 use crate::search::{Limits, Search};
 
-const BATCH_TIME: Duration = Duration::from_millis(30);
 const SINGLE_REPORT_VISITS: u32 = 100;
 
 pub fn analyze(engine: &mut Engine, call: &mut Call<'_>, dialect: Dialect) -> Reply {
-    let options = InfoOptions::read(call, dialect, engine.size())?;
+    let options = InfoOptions::read(call, dialect, engine.size(), engine.bot.config())?;
     call.open_stream();
     if call.link.has_input(Duration::ZERO) {
         return done();
@@ -55,14 +56,14 @@ fn stream(engine: &Engine, search: Search, options: &InfoOptions, link: &mut dyn
     search
 }
 
-pub fn genmove_analyze(engine: &mut Engine, call: &mut Call<'_>, dialect: Dialect) -> Reply {
-    let options = InfoOptions::read(call, dialect, engine.size())?;
+pub fn genmove_analyze(engine: &mut Engine, call: &mut Call<'_>, dialect: Dialect, purpose: Purpose) -> Reply {
+    let options = InfoOptions::read(call, dialect, engine.size(), engine.bot.config())?;
     moves::check_not_over(engine)?;
     call.open_stream();
     let color = options.color.unwrap_or(engine.game.turn());
     let circumstances = Circumstances { restrictions: options.restrictions.clone(), ..Circumstances::default() };
     let mut reported = Instant::now();
-    let word = moves::generate(engine, color, circumstances, call.link, &mut |link, search, progress| {
+    let word = moves::generate(engine, color, purpose, circumstances, call.link, &mut |link, search, progress| {
         if progress == Progress::Done || options.interval.is_some_and(|interval| reported.elapsed() >= interval) {
             reported = Instant::now();
             link.send(&options.line(search));

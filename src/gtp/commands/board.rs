@@ -1,11 +1,13 @@
 //! Setting up the board and looking at it.
 
 use super::done;
-use crate::board::{Size, join};
-use crate::game::Game;
+use crate::board::{ByColor, Color, Size, join};
+use crate::game::{Event, Game};
 use crate::gtp::Engine;
 use crate::gtp::call::{Call, Failure, Reply, SYNTAX};
 use crate::score::Points;
+
+const KATAGO_MAX_KOMI: f64 = 400.0;
 
 /// Takes `N`, `W H` and `W:H`.
 pub fn boardsize(engine: &mut Engine, call: &mut Call<'_>) -> Reply {
@@ -23,11 +25,26 @@ pub fn clear_board(engine: &mut Engine, _: &mut Call<'_>) -> Reply {
     done()
 }
 
+pub fn set_position(engine: &mut Engine, call: &mut Call<'_>) -> Reply {
+    let ByColor { black, white } = call.stones()?;
+    let events = match (black.len(), white.len()) {
+        (0, 0) => vec![],
+        // KataGo takes black stones alone for a handicap, and still lets Black move.
+        (2.., 0) => vec![Event::Handicap { stones: black }, Event::turn_of(Color::Black)],
+        _ => vec![Event::Setup { black, white, empty: vec![], turn: Color::Black }],
+    };
+    engine.replace_game(events)?;
+    done()
+}
+
 pub fn komi(engine: &mut Engine, call: &mut Call<'_>) -> Reply {
     let komi = Some(call.last::<f64>()?).filter(|komi| komi.is_finite()).ok_or(SYNTAX)?;
+    if engine.stand_in.is_some() && komi.abs() > KATAGO_MAX_KOMI {
+        return Err(Failure::fixed("unacceptable komi"));
+    }
     let komi = Points::try_from(komi)
         .map_err(|_| Failure::fixed("komi must be a multiple of 0.5 between -1000000 and 1000000"))?;
-    engine.game.set_komi(komi);
+    engine.game.set_komi(engine.bot.config().forced_komi.unwrap_or(komi));
     done()
 }
 

@@ -35,10 +35,7 @@ pub fn play_sequence(engine: &mut Engine, call: &mut Call<'_>) -> Reply {
 }
 
 pub fn setup(engine: &mut Engine, call: &mut Call<'_>) -> Reply {
-    let mut stones = ByColor::<Vec<Vertex>>::default();
-    while !call.is_done() {
-        stones[call.next()?].push(call.next()?);
-    }
+    let stones = call.stones()?;
     if !engine.game.board().occupied().is_empty() {
         return Err(Failure::fixed("board not empty"));
     }

@@ -1,8 +1,8 @@
 //! The three ways to place a handicap.
 
 use super::done;
-use crate::board::{Vertex, join};
-use crate::game::{Game, GameError, fixed_handicap};
+use crate::board::{Color, Vertex, join};
+use crate::game::{Event, GameError, fixed_handicap};
 use crate::gtp::Engine;
 use crate::gtp::call::{Call, Failure, Reply};
 
@@ -13,12 +13,14 @@ fn check_empty(engine: &Engine) -> Result<(), Failure> {
     if engine.game.board().occupied().is_empty() { Ok(()) } else { Err(Failure::fixed("board not empty")) }
 }
 
+/// Passes on the empty board are no part of a handicap game.
 fn place(engine: &mut Engine, stones: &[Vertex]) -> Result<(), GameError> {
-    // Passes on the empty board are no part of a handicap game.
-    let mut game = Game::new(engine.game.settings());
-    game.place_handicap(stones)?;
-    (engine.game, engine.is_loaded) = (game, false);
-    Ok(())
+    let stones = stones.to_vec();
+    // LizGoban asks for a single stone to learn whether the command is there.
+    if stones.len() == 1 && engine.stand_in.is_some() {
+        return engine.replace_game([Event::Setup { black: stones, white: vec![], empty: vec![], turn: Color::White }]);
+    }
+    engine.replace_game([Event::Handicap { stones }])
 }
 
 fn place_chosen(

@@ -14,6 +14,8 @@ mod rules;
 mod session;
 mod time;
 
+use self::moves::Purpose::{Play, Suggest, SuggestUnlessCancelled};
+pub(crate) use self::params::describe_model;
 use super::Engine;
 use super::call::{Call, Reply};
 use super::info::Dialect::{Kata, Leela};
@@ -30,12 +32,17 @@ const COMMANDS: &[(&str, Command)] = &[
     ("known_command", |_, call| Ok(find(call.word()?).is_some().to_string())),
     ("quit", session::quit),
     ("cputime", session::cputime),
+    ("gomill-cpu_time", session::cputime),
+    ("clear_cache", session::clear_cache),
+    // Like any line, this has already ended the analysis or the pondering.
+    ("stop", |_, _| done()),
     ("level", session::level),
     ("set_random_seed", session::set_random_seed),
     ("get_random_seed", |engine, _| Ok(engine.seed().to_string())),
     ("boardsize", board::boardsize),
     ("rectangular_boardsize", board::boardsize),
     ("clear_board", board::clear_board),
+    ("set_position", board::set_position),
     ("komi", board::komi),
     ("get_komi", |engine, _| Ok(format!("{:.1}", f64::from(engine.komi())))),
     ("showboard", board::showboard),
@@ -43,8 +50,10 @@ const COMMANDS: &[(&str, Command)] = &[
     ("captures", |engine, call| Ok(engine.game.board().captures()[call.last()?].to_string())),
     ("is_legal", board::is_legal),
     ("play", moves::play),
-    ("genmove", moves::genmove),
-    ("reg_genmove", moves::reg_genmove),
+    ("genmove", |engine, call| moves::genmove(engine, call, Play)),
+    ("reg_genmove", |engine, call| moves::genmove(engine, call, Suggest)),
+    ("kata-search", |engine, call| moves::genmove(engine, call, Suggest)),
+    ("kata-search_cancellable", |engine, call| moves::genmove(engine, call, SuggestUnlessCancelled)),
     ("kgs-genmove_cleanup", moves::genmove_cleanup),
     ("undo", |engine, call| call.end().and_then(|()| moves::undo(engine, 1))),
     ("gg-undo", moves::undo_many),
@@ -60,18 +69,26 @@ const COMMANDS: &[(&str, Command)] = &[
     ("kata-list_time_settings", |_, _| Ok(time::KINDS.join(" "))),
     ("kgs-rules", rules::kgs_rules),
     ("kata-set-rules", rules::set_rules),
+    ("kata-set-rule", rules::set_rule),
     ("kata-get-rules", rules::get_rules),
-    // The engine never thinks between commands, and the game may only be adjourned.
+    // The game may only be adjourned, so the board stays.
     ("kgs-game_over", |_, _| done()),
     ("loadsgf", records::loadsgf),
     ("printsgf", records::printsgf),
     ("lz-analyze", |engine, call| analysis::analyze(engine, call, Leela)),
     ("kata-analyze", |engine, call| analysis::analyze(engine, call, Kata)),
-    ("lz-genmove_analyze", |engine, call| analysis::genmove_analyze(engine, call, Leela)),
-    ("kata-genmove_analyze", |engine, call| analysis::genmove_analyze(engine, call, Kata)),
+    ("lz-genmove_analyze", |engine, call| analysis::genmove_analyze(engine, call, Leela, Play)),
+    ("kata-genmove_analyze", |engine, call| analysis::genmove_analyze(engine, call, Kata, Play)),
+    ("kata-search_analyze", |engine, call| analysis::genmove_analyze(engine, call, Kata, Suggest)),
+    ("kata-search_analyze_cancellable", |engine, call| {
+        analysis::genmove_analyze(engine, call, Kata, SuggestUnlessCancelled)
+    }),
     ("kata-list-params", params::list),
     ("kata-get-param", params::get),
     ("kata-set-param", params::set),
+    ("kata-get-params", params::get_all),
+    ("kata-set-params", params::set_all),
+    ("kata-get-models", params::models),
     ("kata-raw-nn", raw_nn::raw_nn),
     ("gogui-analyze_commands", |_, _| Ok(gogui::MENU.to_owned())),
     ("gogui-interrupt", gogui::interrupt),

@@ -1,21 +1,60 @@
-//! The search's parameters, under KataGo's names.
+//! Settings, under KataGo's names.
+
+use serde_json::{Map, Value, json};
 
 use super::done;
+use crate::config::Config;
 use crate::gtp::Engine;
 use crate::gtp::call::{Call, Failure, Reply};
-use crate::search::SearchParams;
+use crate::net::Network;
 
 pub fn list(_: &mut Engine, _: &mut Call<'_>) -> Reply {
-    Ok(SearchParams::NAMES.join(" "))
+    Ok(Vec::from_iter(Config::live_names()).join(" "))
 }
 
 pub fn get(engine: &mut Engine, call: &mut Call<'_>) -> Reply {
-    let name: String = call.last()?;
-    Ok(engine.bot.params_mut().get(&name).map_err(Failure::because)?.to_string())
+    engine.bot.config().get(&call.last::<String>()?).map_err(Failure::because)
+}
+
+pub fn get_all(engine: &mut Engine, _: &mut Call<'_>) -> Reply {
+    let entry = |name: &str| {
+        let text = engine.bot.config().get(name).ok()?;
+        Some((name.to_owned(), serde_json::from_str(&text).unwrap_or(Value::String(text))))
+    };
+    Ok(Value::Object(Config::live_names().filter_map(entry).collect()).to_string())
 }
 
 pub fn set(engine: &mut Engine, call: &mut Call<'_>) -> Reply {
-    let (name, value) = (call.word()?, call.last::<String>()?);
-    engine.bot.params_mut().set(name, &value).map_err(Failure::because)?;
+    let name = call.word()?;
+    set_each(engine, [(name.to_owned(), call.rest().join(" "))])
+}
+
+pub fn set_all(engine: &mut Engine, call: &mut Call<'_>) -> Reply {
+    let object: Map<String, Value> = serde_json::from_str(&call.rest().join(" ")).map_err(Failure::because)?;
+    let as_text = |value: Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+    set_each(engine, object.into_iter().map(|(name, value)| (name, as_text(value))))
+}
+
+/// All of them or none.
+fn set_each(engine: &mut Engine, settings: impl IntoIterator<Item = (String, String)>) -> Reply {
+    let mut config = engine.bot.config().clone();
+    settings.into_iter().try_for_each(|(name, value)| config.set_live(&name, &value)).map_err(Failure::because)?;
+    engine.bot.set_config(config);
     done()
+}
+
+pub fn models(engine: &mut Engine, _: &mut Call<'_>) -> Reply {
+    Ok(json!([describe_model(engine.bot.network())]).to_string())
+}
+
+/// As `kata-get-models` and `query_models` list it.
+pub(crate) fn describe_model(network: &Network) -> Value {
+    json!({
+        "name": network.name(),
+        "internalName": network.name(),
+        "version": network.version(),
+        "maxBatchSize": Config::default().search.max_search_batch as u32,
+        "usesHumanSLProfile": network.profile().is_some(),
+        "usingFP16": "false",
+    })
 }

@@ -1,6 +1,6 @@
 //! The network's outputs for one position, in KataGo's layout.
 
-use crate::board::{Color, Move, join};
+use crate::board::{Color, join};
 use crate::gtp::Engine;
 use crate::gtp::call::{Call, Reply, SYNTAX};
 use crate::net::{Output, Position, Query, Viewing};
@@ -8,6 +8,7 @@ use crate::net::{Output, Position, Query, Viewing};
 const DEFAULT_OPTIMISM: f32 = 0.2;
 
 pub fn raw_nn(engine: &mut Engine, call: &mut Call<'_>) -> Reply {
+    let mover = call.optional().unwrap_or(engine.game.turn());
     let symmetries = match call.word()? {
         "all" => 0..8,
         word => word
@@ -20,7 +21,7 @@ pub fn raw_nn(engine: &mut Engine, call: &mut Call<'_>) -> Reply {
     let optimism = Some(if call.is_done() { DEFAULT_OPTIMISM } else { call.last()? })
         .filter(|share| (0.0..=1.0).contains(share))
         .ok_or(SYNTAX)?;
-    let position = Position::of_game(&engine.game, engine.game.turn());
+    let position = Position::of_game(&engine.game, mover);
     let queries: Vec<Query> = symmetries
         .map(|symmetry| Query { position: position.clone(), viewing: Viewing { symmetry, ..Viewing::default() } })
         .collect();
@@ -32,13 +33,10 @@ fn describe(output: &Output<'_>, optimism: f32) -> String {
     let (size, sign) = (position.size(), -position.mover().sign());
     let (win, loss) =
         if position.mover() == Color::White { (values.win, values.loss) } else { (values.loss, values.win) };
-    let [time, value_error, score_error] =
-        values.errors.map_or([-1.0; 3], |errors| [errors.time_left, errors.value, errors.score]);
-    let mut policy = vec![format!("{:>8}", "NAN"); size.area() + 1];
-    for (choice, probability) in output.policy(position.legal_points(), optimism) {
-        policy[if let Move::Play(vertex) = choice { size.index_of(vertex) } else { size.area() }] =
-            format!("{probability:.6}");
-    }
+    let [time, value_error, score_error] = values.errors_as_reported();
+    let cell = |prior: f32| if prior < 0.0 { format!("{:>8}", "NAN") } else { format!("{prior:.6}") };
+    let priors = size.spread(&output.policy(position.legal_points(), optimism), -1.0);
+    let policy: Vec<String> = priors.into_iter().map(cell).collect();
     let ownership: Vec<String> = output.ownership().map(|owner| format!("{:10.7}", sign * owner)).collect();
     let grid = |cells: &[String]| cells.chunks_exact(size.width()).map(join).collect::<Vec<_>>().join("\n");
     [

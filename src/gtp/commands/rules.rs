@@ -25,3 +25,11 @@ pub fn set_rules(engine: &mut Engine, call: &mut Call<'_>) -> Reply {
 pub fn get_rules(engine: &mut Engine, _: &mut Call<'_>) -> Reply {
     serde_json::to_string(&engine.game.settings().rule_set()).map_err(Failure::because)
 }
+
+pub fn set_rule(engine: &mut Engine, call: &mut Call<'_>) -> Reply {
+    let field = (call.word()?, call.word()?);
+    call.end()?;
+    let rules = RuleSet::with_fields(Some(engine.game.settings().rule_set()), [field]).map_err(Failure::because)?;
+    engine.game.set_rule_set(rules);
+    done()
+}

@@ -29,3 +29,8 @@ pub fn set_random_seed(engine: &mut Engine, call: &mut Call<'_>) -> Reply {
     engine.bot.set_seed(call.last()?);
     done()
 }
+
+pub fn clear_cache(engine: &mut Engine, _: &mut Call<'_>) -> Reply {
+    engine.bot.clear_cache();
+    done()
+}

@@ -10,12 +10,12 @@ use std::mem;
 use attention::{AttentionScratch, KeyHead};
 use bands::Band;
 
-use super::crew::{Crew, Team};
 use super::features::Features;
 use super::kernels::{Buffer, GROUP, Kernel};
 use super::plan::{Home, Layout, Plan, Results, Step, Value};
 use super::profile::METADATA;
 use super::stem::StemScratch;
+use super::threads::{Pool, Team};
 use crate::board::Size;
 
 pub(super) type Logits<'a> = Results<&'a [f32]>;
@@ -66,14 +66,14 @@ struct Rows<'a> {
 }
 
 impl Workspace {
-    /// Runs on the caller's thread and as many of the crew's as make up `threads`.
-    pub fn run(&mut self, batch: Batch<'_>, crew: &Crew, threads: usize) -> impl Iterator<Item = Logits<'_>> {
+    /// Runs on the caller's thread and as many of the pool's as make up `threads`.
+    pub fn run(&mut self, batch: Batch<'_>, pool: &Pool, threads: usize) -> impl Iterator<Item = Logits<'_>> {
         let plan = batch.plan;
         let mut pass = Pass {
             rows: Rows { batch, buffers: at_least(&mut self.rows, plan.slots.count(Home::Pass)) },
             bands: bands::lay_out(&mut self.bands, batch, threads),
             keys: &mut self.keys,
-            team: Team { crew, members: at_least(&mut self.scratches, threads) },
+            team: Team { pool, members: at_least(&mut self.scratches, threads) },
         };
         for step in &plan.steps {
             match step {

@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use super::{Batch, Pass, Rows, Scratch};
 use crate::board::Size;
-use crate::net::crew::Team;
 use crate::net::kernels::{Buffer, Epilogue, Finish, Matmul, Residual, RoundedMatmul, Winograd};
 use crate::net::plan::{Layer, Layout, RowStep, Source, Stream, Value};
+use crate::net::threads::Team;
 
 /// A product of this many rows is still in the cache for its epilogue.
 const ROWS_AT_ONCE: usize = 128;

@@ -16,9 +16,9 @@ pub(super) use ops::{Attending, BoardOp, Layout, Matrix, Source, ThirdRun, TileO
 pub(super) use slots::{Home, Slots};
 
 use super::Precision;
-use super::crew::{Crew, Team};
 use super::file::Model;
 use super::kernels::{Format, Tile};
+use super::threads::{Pool, Team};
 use crate::board::Size;
 
 /// With more weights than this, filters packed for both tiles would take over half a gigabyte.
@@ -56,14 +56,14 @@ impl Plan {
     }
 
     /// Packs the filters for a size, unless that has been done.
-    pub fn pack(&self, size: Size, crew: &Crew) {
+    pub fn pack(&self, size: Size, pool: &Pool) {
         let tile = self.tile(size);
         let filters = self.steps.iter().filter_map(|step| match step {
             Step::Rows(RowStep { source: Source::Layer { layer: Layer::Winograd(filters), .. }, .. }) => Some(filters),
             _ => None,
         });
         let unpacked = Vec::from_iter(filters.filter(|filters| !filters.is_packed(tile)));
-        let mut team = Team { crew, members: &mut vec![(); crew.threads()] };
+        let mut team = Team { pool, members: &mut vec![(); pool.threads()] };
         team.share(unpacked.into_iter(), |filters, ()| _ = filters.packed(tile));
     }
 

@@ -10,16 +10,16 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 /// Waking a thread costs about as much as a small network's evaluation, so a wait shorter than this is spent awake.
 const PATIENCE: Duration = Duration::from_micros(250);
 
-pub(super) struct Crew {
+pub(super) struct Pool {
     helpers: usize,
     /// Started at first use. If the system refuses threads, the caller's does all the work.
-    pool: OnceLock<Option<ThreadPool>>,
+    started: OnceLock<Option<ThreadPool>>,
     rounds: Arc<AtomicUsize>,
 }
 
-impl Crew {
+impl Pool {
     pub fn new(threads: usize) -> Self {
-        Self { helpers: threads - 1, pool: OnceLock::new(), rounds: Arc::default() }
+        Self { helpers: threads - 1, started: OnceLock::new(), rounds: Arc::default() }
     }
 
     pub fn threads(&self) -> usize {
@@ -29,7 +29,7 @@ impl Crew {
     /// Runs the jobs side by side, the first on this thread, and returns their results in order.
     pub fn run<T: Send>(&self, jobs: Vec<impl FnOnce() -> T + Send>) -> Vec<T> {
         let start = || ThreadPoolBuilder::new().num_threads(self.helpers).build().ok();
-        let Some(Some(pool)) = (jobs.len() > 1).then(|| self.pool.get_or_init(start)) else {
+        let Some(Some(pool)) = (jobs.len() > 1).then(|| self.started.get_or_init(start)) else {
             return jobs.into_iter().map(|job| job()).collect();
         };
         let mut results: Vec<Option<T>> = jobs.iter().map(|_| None).collect();
@@ -55,7 +55,7 @@ impl Crew {
 
 /// The threads that share one piece of work, each with memory of its own.
 pub(super) struct Team<'a, S> {
-    pub crew: &'a Crew,
+    pub pool: &'a Pool,
     pub members: &'a mut [S],
 }
 
@@ -72,7 +72,7 @@ impl<S: Send> Team<'_, S> {
         let drain = |member: &mut S| std::iter::from_fn(next).for_each(|item| work(item, member));
         match &mut self.members[..threads] {
             [alone] => drain(alone),
-            members => _ = self.crew.run(members.iter_mut().map(|member| || drain(member)).collect()),
+            members => _ = self.pool.run(members.iter_mut().map(|member| || drain(member)).collect()),
         }
     }
 }

@@ -13,12 +13,12 @@ import time
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
+from records import COLUMNS
 from referee import Clock, Engine
 
 SIZES = {(7, 7): 18, (9, 9): 48, (11, 11): 10, (13, 9): 6, (13, 13): 12, (19, 19): 6}
 COSTLY_PASS = 5.0
 HASTY_RESIGNATION = 0.2
-COLUMNS = "ABCDEFGHJKLMNOPQRSTUVWXYZ"
 
 
 @dataclass

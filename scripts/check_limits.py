@@ -5,6 +5,8 @@ Needs Linux, for the memory figures.
 """
 
 import argparse
+import json
+import random
 import re
 import statistics
 import subprocess
@@ -65,6 +67,32 @@ def analysis(binary: str) -> None:
     engine.process.kill()
 
 
+def queries(binary: str) -> None:
+    """The cache fills during the first few thousand."""
+    server, rng = Engine(binary, "analysis", "--threads", "1"), random.Random(0)
+    points, replies = [f"({x},{y})" for x in range(5) for y in range(5)], server.lines()
+
+    def send(name: str, side: int, **fields: object) -> None:
+        moves = [[color, point] for color, point in zip("BBW", rng.sample(points, 3), strict=True)]
+        query = {"id": name, "boardXSize": side, "boardYSize": side, "rules": "chinese", "moves": moves}
+        server.send(json.dumps(query | fields))
+
+    for count in range(1, 10_001):
+        send(str(count), 5, maxVisits=24, includeOwnership=True)
+        next(replies)
+        if count % 1000 == 0:
+            print(f"after {count} queries: {server.megabytes('VmRSS'):.1f} MB", flush=True)
+    waits = []
+    for _ in range(20):
+        send("endless", 19, maxVisits=10**7)
+        time.sleep(rng.uniform(0.2, 1))
+        start = time.monotonic()
+        server.send(json.dumps({"id": "end", "action": "terminate", "terminateId": "endless"}))
+        next(replies), next(replies)
+        waits.append(1000 * (time.monotonic() - start))
+    print(f"terminate is answered in {statistics.median(waits):.0f} ms, and at most {max(waits):.0f} ms")
+
+
 def threads(binary: str) -> None:
     def rate(size: int, count: int) -> float:
         command = [binary, "bench", f"--size={size}", f"--threads={count}", "--positions=2", "--visits=800"]
@@ -87,7 +115,7 @@ def sgf(binary: str) -> None:
 
 
 def main() -> None:
-    checks = {check.__name__: check for check in (start_up, clocks, memory, analysis, threads, sgf)}
+    checks = {check.__name__: check for check in (start_up, clocks, memory, analysis, queries, threads, sgf)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("checks", nargs="+", choices=checks)
     parser.add_argument("--go-gtp", default="target/release/go-gtp")

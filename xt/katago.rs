@@ -6,7 +6,7 @@
 
 mod support;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::{Context, ensure};
@@ -15,6 +15,7 @@ use go_gtp::game::{Game, Settings};
 use rand::seq::{IndexedRandom, IteratorRandom};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
+use support::find_network;
 use support::player::Player;
 use support::raw_nn::check_close;
 
@@ -39,24 +40,6 @@ fn main() -> ExitCode {
             ("counts", || compare_counts(&find_network("g170-b6c96")?, &"7 9x7 5x11 9 6x8 ".repeat(12))),
         ],
     )
-}
-
-fn find_network(name: &str) -> anyhow::Result<PathBuf> {
-    let katago = Path::new(&support::program("GO_KATAGO", "katago")?).canonicalize()?;
-    let root =
-        std::env::var_os("GO_KATAGO_MODELS").map(PathBuf::from).or(katago.ancestors().nth(2).map(Path::to_owned));
-    let mut folders = Vec::from_iter(root);
-    while let Some(folder) = folders.pop() {
-        for entry in std::fs::read_dir(folder).into_iter().flatten().flatten() {
-            let file = entry.file_name().to_string_lossy().into_owned();
-            if entry.file_type()?.is_dir() {
-                folders.push(entry.path());
-            } else if file.contains(name) && file.ends_with(".bin.gz") {
-                return Ok(entry.path());
-            }
-        }
-    }
-    anyhow::bail!("no {name} network was found: set GO_KATAGO_MODELS")
 }
 
 fn common_rules(number: usize, _: &mut ChaCha8Rng) -> String {

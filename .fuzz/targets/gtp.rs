@@ -7,7 +7,7 @@ use go_gtp::game::Settings;
 use go_gtp::gtp::Engine;
 
 /// These would touch files or think for long.
-const SKIPPED: [&str; 4] = ["sgf", "level", "go-ownership", "go-best_moves"];
+const SKIPPED: [&str; 5] = ["sgf", "level", "rank", "go-ownership", "go-best_moves"];
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let mut options = Options::default();

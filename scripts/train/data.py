@@ -31,14 +31,19 @@ def field_lengths(side: int) -> list[int]:
 
 
 @functools.cache
+def point_orders(side: int) -> NDArray[np.int64]:
+    """For each symmetry of the board, the order in which it has the points."""
+    grid = np.arange(side * side).reshape(side, side)
+    return np.stack([np.rot90(start, turns).ravel() for start in (grid, grid.T) for turns in range(4)])
+
+
+@functools.cache
 def symmetries(side: int) -> NDArray[np.int64]:
     """For each symmetry of the board, the order in which it has a record's words."""
-    grid = np.arange(side * side).reshape(side, side)
     planes, _, policy, _, ownership = np.cumsum([0, *field_lengths(side)[:-1]])
     orders = np.tile(np.arange(sum(field_lengths(side))), (8, 1))
-    points = np.stack([np.rot90(start, turns).ravel() for start in (grid, grid.T) for turns in range(4)])
     for start in (planes, policy, ownership):
-        orders[:, start : start + side * side] = start + points
+        orders[:, start : start + side * side] = start + point_orders(side)
     return orders
 
 

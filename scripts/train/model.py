@@ -14,6 +14,13 @@ POOLED = 16
 HEAD = 16
 VALUE = 32
 HIDDEN = 64
+METADATA = 192
+ENCODED = 16
+# The metadata has an input for each rank from 9 dan to 25 kyu, which is 1 if the mover is no stronger.
+FIRST_RANK_INPUT = 6
+RANKS = 34
+# Above 3 dan there are too few games, so all those ranks count as one.
+TOP_RANK = 7
 
 
 class Outputs(NamedTuple):
@@ -87,13 +94,13 @@ class Network(nn.Module):
         self.score_bias = zeros(4)
         self.ownership = weights(VALUE, 1, gain=0.3)
 
-    def forward(self, layers: Layers, planes: Tensor, inputs: Tensor) -> Outputs:
-        """`planes` is [board, y, x, PADDED_PLANES]."""
+    def forward(self, layers: Layers, planes: Tensor, inputs: Tensor, metadata: Tensor | float = 0) -> Outputs:
+        """`planes` is [board, y, x, PADDED_PLANES]. `metadata` is what a human-style network's encoder gives."""
         boards, side = planes.shape[:2]
         stem = functional.pad(self.stem, (0, 0, 0, PADDED_PLANES - PLANES))
         trunk = layers.convolve(planes, planes.new_zeros(boards, PADDED_PLANES), stem)[0]
         # What the global inputs add to every point of the trunk is left to each reader's bias.
-        offset = inputs @ self.globals
+        offset = inputs @ self.globals + metadata
         for block in self.blocks:
             trunk = block(layers, trunk, offset)
 
@@ -112,3 +119,30 @@ class Network(nn.Module):
             score=hidden @ self.score + self.score_bias,
             ownership=value.points,
         )
+
+
+class RankEncoder(nn.Module):
+    """KataGo's metadata encoder, reading only the mover's rank. It starts by adding nothing."""
+
+    ramps: Tensor
+
+    def __init__(self, width: int, knots: int = 4) -> None:
+        super().__init__()
+        # Neighbouring ranks share their weights, so that a scarce one is not learnt from its few games alone.
+        steps = torch.linspace(0, knots - 1, RANKS - TOP_RANK)[:, None]
+        hats = (1 - (steps - torch.arange(knots)).abs()).clamp(min=0)
+        self.register_buffer("ramps", functional.pad(2 * hats / hats.sum(0), (0, 0, TOP_RANK, 0)))
+        self.first = weights(knots, ENCODED)
+        self.first_bias = nn.Parameter(-self.first.detach().sum(0))
+        self.second = weights(ENCODED, ENCODED, gain=1.4)
+        self.second_bias = zeros(ENCODED)
+        self.last = weights(ENCODED, width, gain=0.0)
+
+    def first_matrix(self) -> Tensor:
+        return functional.pad(self.ramps @ self.first, (0, 0, FIRST_RANK_INPUT, METADATA - FIRST_RANK_INPUT - RANKS))
+
+    def forward(self, ranks: Tensor) -> Tensor:
+        """A rank is 1 for 9 dan and 10 for 1 kyu."""
+        inputs = (torch.arange(RANKS, device=ranks.device) < ranks[:, None]).float()
+        hidden = (inputs @ self.ramps @ self.first + self.first_bias).relu()
+        return (hidden @ self.second + self.second_bias).relu() @ self.last

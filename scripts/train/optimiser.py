@@ -1,5 +1,7 @@
 """Muon for the convolutions: each step is the momentum with all its singular values brought near 1."""
 
+from typing import Any
+
 import torch
 from torch import Tensor, nn
 
@@ -28,6 +30,13 @@ class Optimiser:
         rest = [parameter for parameter in net.parameters() if parameter.dim() != 4]
         self.biases = [parameter for parameter in rest if parameter.dim() == 1]
         self.adam = torch.optim.AdamW(rest, betas=(0.9, 0.99), weight_decay=0.005, fused=True)
+
+    def state(self) -> dict[str, Any]:
+        return {"momenta": list(self.momenta.values()), "adam": self.adam.state_dict()}
+
+    def restore(self, state: dict[str, Any]) -> None:
+        self.momenta = dict(zip(self.filters, state["momenta"], strict=True))
+        self.adam.load_state_dict(state["adam"])
 
     @torch.no_grad()
     def step(self, rate: float) -> None:

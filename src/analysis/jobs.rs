@@ -7,11 +7,11 @@ use std::time::{Duration, Instant};
 
 use serde_json::Value;
 
-use super::human::HumanModel;
 use super::message::Reservation;
 use super::query::Query;
 use super::result::{Stage, no_results, results};
 use crate::board::Move;
+use crate::bot::HumanModel;
 use crate::search::{Limits, Scheduler, SearchOptions, Task};
 
 /// Beyond this the searches only get in each other's way.
@@ -44,7 +44,7 @@ struct Running {
 
 pub(super) struct Jobs {
     scheduler: Scheduler,
-    pub human: Option<HumanModel>,
+    human: HumanModel,
     seed: u64,
     places: usize,
     arrivals: u64,
@@ -67,7 +67,7 @@ impl Running {
 }
 
 impl Jobs {
-    pub fn new(scheduler: Scheduler, human: Option<HumanModel>, seed: u64, places: usize) -> Self {
+    pub fn new(scheduler: Scheduler, human: HumanModel, seed: u64, places: usize) -> Self {
         let (waiting, running) = Default::default();
         Self { scheduler, human, seed, places: places.min(MAX_RUNNING), arrivals: 0, waiting, running }
     }
@@ -129,8 +129,7 @@ impl Jobs {
     fn start(&mut self, accepted: Rc<Accepted>, turn: usize) -> Running {
         let (query, now) = (&accepted.query, Instant::now());
         let position = query.game.position(turn, &query.config);
-        let human_policy =
-            self.human.as_mut().zip(query.profile).map(|(human, profile)| human.policy(&position, profile));
+        let human_policy = query.config.profile().map(|profile| self.human.policy(profile, &position, 0));
         let restrictions = query.restrictions.clone();
         let options = SearchOptions { restrictions, ..query.config.analysis_options(self.seed, position.mover()) };
         let limits = Limits {

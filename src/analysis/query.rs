@@ -8,7 +8,7 @@ use super::fields::{FieldError, Fields, Read, color, colored_point, integer, lis
 use crate::board::{Board, ByColor, Color, IllegalMove, Move, PointSet, Size, Suicide};
 use crate::config::{Config, ConfigError};
 use crate::game::{RuleSet, opening_run};
-use crate::net::{Position, Profile};
+use crate::net::Position;
 use crate::score::Points;
 use crate::search::Restriction;
 
@@ -27,7 +27,6 @@ pub(super) struct Query {
     pub turns: Vec<(usize, i64)>,
     pub config: Config,
     pub restrictions: Vec<Restriction>,
-    pub profile: Option<Profile>,
     pub includes: Includes,
     pub first_report: Option<Duration>,
     pub report_interval: Option<Duration>,
@@ -59,9 +58,6 @@ impl Query {
         let turns = read_turns(&mut fields, game.moves.len())?;
         let (mut config, mut unknown_settings) = (defaults.clone(), Vec::new());
         fields.optional("overrideSettings", |value| override_settings(value, &mut config, &mut unknown_settings))?;
-        let profile = Some(config.human_profile.as_str()).filter(|profile| !profile.is_empty()).map(str::parse);
-        let profile =
-            profile.transpose().map_err(|cause| refusal("overrideSettings", format!("humanSLProfile: {cause}")))?;
         if let Some(visits) = fields.optional("maxVisits", |value| integer(value, 1..=1 << 50))? {
             config.max_visits = u32::try_from(visits).ok();
         }
@@ -83,7 +79,7 @@ impl Query {
         }
         let unused = fields.0.keys().filter(|_| config.warns_of_unused_fields);
         warnings.extend(unused.map(|field| refusal(field, "Unexpected or unused field; is it misspelt?")));
-        Ok(Self { id, game, turns, config, restrictions, profile, includes, first_report, report_interval, warnings })
+        Ok(Self { id, game, turns, config, restrictions, includes, first_report, report_interval, warnings })
     }
 }
 

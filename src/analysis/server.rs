@@ -6,15 +6,12 @@ use std::thread;
 
 use serde_json::{Map, Value, json};
 
-use super::fields::refusal;
-use super::human::HumanModel;
 use super::jobs::Jobs;
 use super::message::{Action, MAX_LINE, Message, MessageReader, complaint};
 use crate::board::Size;
-use crate::bot::Options;
+use crate::bot::{HumanModel, Options};
 use crate::config::KATAGO_VERSION;
 use crate::gtp::{describe_model, read_line};
-use crate::net::Network;
 use crate::search::Scheduler;
 
 /// Between two rounds no more messages than this are taken in, so that a flood of them cannot stop the searches.
@@ -49,10 +46,10 @@ impl<W: Write> Output<W> {
 }
 
 impl Server {
-    pub fn new(options: Options, human_model: Option<Network>) -> Self {
+    pub fn new(options: Options) -> Self {
         let scheduler = Scheduler::new(options.network.clone(), options.kernel, options.threads);
         scheduler.resize_cache(CACHE_ENTRIES);
-        let human = human_model.map(|network| HumanModel::new(network, options.kernel, options.threads));
+        let human = HumanModel::new(&options);
         let places = options.config.analysis_threads as usize;
         Self { jobs: Jobs::new(scheduler.clone(), human, options.seed.unwrap_or(0), places), scheduler, options }
     }
@@ -103,10 +100,6 @@ impl Server {
         match message {
             Message::Refusal(line) => emit(line),
             Message::Action(action, request) => self.act(action, request, emit),
-            Message::Query(query, _) if query.profile.is_some() && self.jobs.human.is_none() => {
-                let cause = refusal("overrideSettings", "humanSLProfile needs a network given with -human-model");
-                emit(complaint("error", &query.id, &cause));
-            }
             Message::Query(query, reservation) => {
                 query.warnings.iter().for_each(|warning| emit(complaint("warning", &query.id, warning)));
                 self.jobs.add(query, reservation);
@@ -130,8 +123,7 @@ impl Server {
                 reply["git_hash"] = json!(concat!("go-gtp ", env!("CARGO_PKG_VERSION")));
             }
             Action::QueryModels => {
-                let networks =
-                    [&self.options.network].into_iter().chain(self.jobs.human.as_ref().map(|human| &human.network));
+                let networks = std::iter::once(&self.options.network).chain(&self.options.human_network);
                 reply["models"] = networks.map(describe_model).collect();
             }
             Action::ClearCache => self.scheduler.clear_cache(),

@@ -2,13 +2,11 @@
 
 use std::time::{Duration, Instant};
 
-use super::level::Method;
-use super::{Level, Options, Strength};
-use crate::board::Size;
-use crate::config::STOCK_VISITS;
+use super::{Level, Strength};
+use crate::config::{Config, STOCK_VISITS};
 use crate::search::{Limits, Search};
 
-/// What a level that does not search gets when the game is ending, so that it finishes properly.
+/// What a rank gets when the game is ending, so that it finishes properly.
 const ENDING_VISITS: u32 = 16;
 /// However much time a clock offers, the top level takes no more than this for a move.
 const LONGEST_MOVE: Duration = Duration::from_secs(15);
@@ -28,15 +26,12 @@ pub(super) struct Budget {
 
 impl Budget {
     /// `allowance` is what a clock can spare, from `start` on.
-    pub fn new(options: &Options, size: Size, start: Instant, allowance: Option<Duration>) -> Self {
-        let (strength, config) = (options.strength, &options.config);
+    pub fn new(strength: Strength, config: &Config, start: Instant, allowance: Option<Duration>) -> Self {
         let is_limited = config.max_visits.or(config.max_playouts).is_some() || config.max_time.or(allowance).is_some();
         let (visits, time) = match strength {
             Strength::Level(Level::TOP) if allowance.is_some() => (None, Some(LONGEST_MOVE)),
-            Strength::Level(level) => match level.method(size) {
-                Method::Visits(visits) => (Some(visits), None),
-                Method::Sampling { .. } => (Some(ENDING_VISITS), None),
-            },
+            Strength::Level(level) => (level.visits().or(Some(ENDING_VISITS)), None),
+            Strength::Rank(_) => (Some(ENDING_VISITS), None),
             Strength::Visits(visits) => (Some(visits), None),
             Strength::MoveTime(time) => (None, Some(time)),
             Strength::Full => ((!is_limited).then_some(STOCK_VISITS), None),
@@ -82,7 +77,7 @@ impl Budget {
 
     /// The visits of each search that asks whether the game has ended.
     pub fn visits_before_passing(&self) -> u32 {
-        let is_searching_level = matches!(self.strength, Strength::Level(level) if level.searches());
+        let is_searching_level = self.strength.manners().is_some_and(|level| level.visits().is_some());
         let least = if is_searching_level { 64 } else { ENDING_VISITS };
         self.visits.or(self.playouts).map_or(128, |visits| visits.clamp(least, 128))
     }

@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 use std::time::Duration;
 
-use crate::board::Size;
+use super::Rank;
 
 /// Not a level.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -15,26 +15,18 @@ pub struct LevelError(String);
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Level(u8);
 
-/// How a level finds its move on 19×19.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) enum Method {
-    /// Looks at this many random points and takes the one that the network likes best.
-    Sampling { points: f32 },
-    /// Searches for this many visits.
-    Visits(u32),
-}
-
-const METHODS: [Method; 10] = [
-    Method::Sampling { points: 3.8 },
-    Method::Sampling { points: 6.0 },
-    Method::Sampling { points: 11.0 },
-    Method::Sampling { points: 21.0 },
-    Method::Sampling { points: 42.0 },
-    Method::Sampling { points: 100.0 },
-    Method::Visits(12),
-    Method::Visits(100),
-    Method::Visits(450),
-    Method::Visits(1800),
+/// Levels 1 to 6 are these ranks, of which the first is below any that can be asked for. The others measure as theirs.
+const RANKS: [Rank; 10] = [
+    Rank::kyu(30),
+    Rank::kyu(20),
+    Rank::kyu(16),
+    Rank::kyu(12),
+    Rank::kyu(8),
+    Rank::kyu(6),
+    Rank::kyu(4),
+    Rank::kyu(1),
+    Rank::dan(1),
+    Rank::dan(2),
 ];
 
 impl Level {
@@ -50,22 +42,29 @@ impl Level {
         self.0
     }
 
-    pub(super) fn searches(self) -> bool {
-        matches!(METHODS[usize::from(self.0 - 1)], Method::Visits(_))
+    /// The rank that it plays at, as matches with other programs put it.
+    pub const fn rank(self) -> Rank {
+        RANKS[self.0 as usize - 1]
+    }
+
+    pub(crate) fn all() -> impl Iterator<Item = Self> {
+        (1..=Self::TOP.0).map(Self)
+    }
+
+    /// None for a level that plays like a person.
+    pub(super) fn visits(self) -> Option<u32> {
+        match self.0 {
+            ..=6 => None,
+            7 => Some(12),
+            8 => Some(100),
+            9 => Some(450),
+            _ => Some(1800),
+        }
     }
 
     /// How freely the level draws among good moves, where `opening` falls from 1 at the first move towards 0.
     pub(super) fn temperature(self, opening: f32) -> f32 {
         if self == Self::TOP { 0.05 + 0.3 * opening } else { 0.1 + 0.4 * opening }
-    }
-
-    /// A smaller board has fewer points to overlook.
-    pub(super) fn method(self, size: Size) -> Method {
-        let scale = libm::powf(size.sqrt_area() / 19.0, 0.8);
-        match METHODS[usize::from(self.0 - 1)] {
-            Method::Sampling { points } => Method::Sampling { points: (points * scale).max(1.2) },
-            visits @ Method::Visits(_) => visits,
-        }
     }
 }
 
@@ -89,12 +88,14 @@ impl fmt::Display for Level {
     }
 }
 
-/// A level, or a search at full strength.
+/// A level, a rank, or a search at full strength.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Strength {
     /// One of the ten levels.
     Level(Level),
+    /// Like a person of this rank.
+    Rank(Rank),
     /// This many visits a move.
     Visits(u32),
     /// This long a move. Play is then not reproducible.
@@ -107,6 +108,22 @@ pub enum Strength {
 impl Strength {
     pub(super) fn level(self) -> Option<Level> {
         if let Self::Level(level) = self { Some(level) } else { None }
+    }
+
+    /// Whom the bot plays like, unless it searches for the best move.
+    pub(super) fn rank(self) -> Option<Rank> {
+        match self {
+            Self::Rank(rank) => Some(rank),
+            _ => self.level().filter(|level| level.visits().is_none()).map(Level::rank),
+        }
+    }
+
+    /// The level whose manners it has in passing and resigning; none at full strength.
+    pub(super) fn manners(self) -> Option<Level> {
+        match self {
+            Self::Rank(rank) => Level::all().take_while(|level| level.rank() <= rank).last(),
+            _ => self.level(),
+        }
     }
 }
 

@@ -1,6 +1,6 @@
-//! The opponent: its levels, its moves, and its judgement of life and death.
+//! The opponent: its ranks and levels, its moves, and its judgement of life and death.
 //!
-//! A move is a pure function of the seed, the level, the network, the rules and the game so far.
+//! A move is a pure function of the seed, the strength, the network, the rules and the game so far.
 //!
 //! ```
 //! use go_gtp::board::{Color, Size};
@@ -21,14 +21,16 @@
 
 mod analysis;
 mod budget;
-mod casual;
 mod clock;
 mod ending;
 mod handicap;
+mod human_model;
+mod imitation;
 mod level;
 mod marking;
 mod options;
 mod player;
+mod rank;
 mod resigning;
 mod turn;
 
@@ -37,9 +39,11 @@ pub use level::{Level, LevelError, Strength};
 pub use marking::MarkingAction;
 pub use options::Options;
 pub use player::{Bot, Decision};
+pub use rank::{Rank, RankError};
 
 pub use crate::judge::Judgement;
 
 pub(crate) use clock::{Clock, Overtime, TimeControl};
 pub(crate) use ending::DeadStones;
+pub(crate) use human_model::HumanModel;
 pub(crate) use turn::{Circumstances, Progress};

@@ -1,6 +1,7 @@
 //! What a bot is made from.
 
-use super::Strength;
+use super::{Rank, Strength};
+use crate::board::Color;
 use crate::config::Config;
 use crate::net::{Kernel, Network};
 
@@ -10,6 +11,8 @@ use crate::net::{Kernel, Network};
 pub struct Options {
     /// The embedded network by default.
     pub network: Network,
+    /// The human-style network that ranks draw their moves from; with none, the embedded one.
+    pub human_network: Option<Network>,
     /// Level 8 by default.
     pub strength: Strength,
     /// With none, a seed is drawn for each game.
@@ -29,6 +32,7 @@ impl Default for Options {
     fn default() -> Self {
         Self {
             network: Network::embedded(),
+            human_network: None,
             strength: Strength::default(),
             seed: None,
             threads: std::thread::available_parallelism().map_or(1, usize::from),
@@ -41,6 +45,13 @@ impl Default for Options {
 }
 
 impl Options {
+    /// KataGo's config files choose a human-like opponent by two keys.
+    pub(super) fn strength_as(&self, color: Color) -> Strength {
+        let imitates = self.strength == Strength::Full && self.config.human_move_share >= 0.5;
+        let profile = self.config.profile().filter(|_| imitates);
+        profile.map_or(self.strength, |profile| Strength::Rank(Rank::of_profile(profile, color)))
+    }
+
     /// A config file may ask for fewer threads than there are cores, but not for more.
     pub(super) fn threads_in_use(&self) -> usize {
         self.config.search_threads.map_or(self.threads, |threads| self.threads.min(threads as usize))

@@ -5,14 +5,13 @@ use std::time::Instant;
 
 use rand::Rng;
 
-use super::budget::Budget;
 use super::turn::{Circumstances, Thinker, Turn, Watch};
-use super::{Judgement, Level, Options, Strength};
+use super::{HumanModel, Judgement, Level, Options, Rank, Strength};
 use crate::board::{Color, Move, Size};
 use crate::config::Config;
 use crate::game::{Game, GameResult, Marks};
 use crate::judge::Effort;
-use crate::net::{Network, Position};
+use crate::net::{Network, Position, Profile};
 use crate::search::{Limits, Restriction, Scheduler, Search, SearchOptions};
 
 /// What a move may need from the network when the clock allows no search: its own position, and at the end of a
@@ -33,8 +32,9 @@ pub struct Bot {
     options: Options,
     seed: u64,
     thinker: Thinker,
-    /// The embedded network, for a clock that is too short for a larger one.
+    /// The embedded network, for a clock that is too short for a larger one, and for ranks, which are measured with it.
     stand_in: Option<Thinker>,
+    human: HumanModel,
 }
 
 impl Default for Bot {
@@ -64,7 +64,10 @@ impl Bot {
     }
 
     fn with_scheduler(options: Options, scheduler: Scheduler) -> Self {
-        let mut bot = Self { options, seed: 0, thinker: Thinker::new(scheduler), stand_in: None };
+        let embedded = || Scheduler::new(Network::embedded(), options.kernel, options.threads_in_use());
+        let stand_in = (!options.network.is_embedded()).then(|| Thinker::new(embedded()));
+        let mut bot =
+            Self { human: HumanModel::new(&options), options, seed: 0, thinker: Thinker::new(scheduler), stand_in };
         bot.new_game();
         bot
     }
@@ -98,7 +101,12 @@ impl Bot {
         self.options.strength = strength;
     }
 
-    /// The level, unless the bot searches by visits or by time.
+    /// The rank that the bot plays like, which levels 1 to 6 have too.
+    pub fn rank(&self) -> Option<Rank> {
+        self.strength().rank()
+    }
+
+    /// The level, if the strength was given as one.
     pub fn level(&self) -> Option<Level> {
         self.strength().level()
     }
@@ -130,6 +138,14 @@ impl Bot {
         &self.options.network
     }
 
+    pub(crate) fn human_model(&mut self) -> &mut HumanModel {
+        &mut self.human
+    }
+
+    pub(crate) fn human_profile(&self) -> Option<Profile> {
+        self.options.config.profile().or(self.rank().map(Rank::profile))
+    }
+
     pub(crate) fn config(&self) -> &Config {
         &self.options.config
     }
@@ -148,11 +164,9 @@ impl Bot {
     /// Does now what the first move on this board would otherwise do on the clock.
     pub(crate) fn prepare(&mut self, size: Size) {
         self.thinker.scheduler.prepare(size);
-        if !self.options.network.is_embedded() {
-            let new = || {
-                Thinker::new(Scheduler::new(Network::embedded(), self.options.kernel, self.options.threads_in_use()))
-            };
-            self.stand_in.get_or_insert_with(new).scheduler.prepare(size);
+        self.stand_in.iter().for_each(|thinker| thinker.scheduler.prepare(size));
+        if self.human_profile().is_some() {
+            self.human.prepare(size);
         }
     }
 
@@ -165,18 +179,27 @@ impl Bot {
     ) -> Decision {
         let least_time = LEAST_EVALUATIONS * self.thinker.scheduler.pace(game.settings().size);
         let is_too_slow = circumstances.allowance.is_some_and(|allowance| allowance < least_time);
-        let thinker = self.stand_in.as_mut().filter(|_| is_too_slow).unwrap_or(&mut self.thinker);
-        let turn = Turn { game, color, options: &self.options, seed: self.seed, circumstances, start: Instant::now() };
-        thinker.decide(&turn, watch)
+        let strength = self.options.strength_as(color);
+        let needs_embedded = is_too_slow || strength.rank().is_some();
+        let thinker = self.stand_in.as_mut().filter(|_| needs_embedded).unwrap_or(&mut self.thinker);
+        let turn = Turn {
+            game,
+            color,
+            options: &self.options,
+            strength,
+            seed: self.seed,
+            circumstances,
+            start: Instant::now(),
+        };
+        thinker.decide(&turn, &mut self.human, watch)
     }
 
-    /// Goes on with the last move's search while the opponent thinks, until `is_wanted` says no. A level gains time
+    /// Goes on with the last move's search while the opponent thinks, until `is_wanted` says no. A level below the top gains time
     /// by it, and no strength.
     pub(crate) fn ponder(&mut self, game: &Game, limits: Limits, mut is_wanted: impl FnMut() -> bool) {
         let Some(earlier) = self.thinker.earlier.take() else { return };
         let (scheduler, position) = (&self.thinker.scheduler, Position::of_game(game, game.turn()));
-        let level_visits =
-            self.level().and_then(|_| Budget::new(&self.options, position.size(), Instant::now(), None).visits);
+        let level_visits = self.level().filter(|&level| level != Level::TOP).and_then(Level::visits);
         let options = SearchOptions { weighs_pass: false, restrictions: Vec::new(), ..earlier.options().clone() };
         let search = scheduler.start(position, options, Some(earlier));
         let watch = |_: &Search| if is_wanted() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) };

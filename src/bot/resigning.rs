@@ -13,9 +13,9 @@ const FIRST_LEVEL_TO_RESIGN: u8 = 5;
 const SECURE: f32 = 0.9;
 
 pub(super) fn is_hopeless(turn: &Turn<'_>, search: &Search, scheduler: &Scheduler) -> bool {
-    match turn.options.strength {
+    match turn.strength {
         Strength::Full => has_stayed_below_threshold(turn, search, scheduler),
-        strength => is_far_behind(turn.game, strength.level(), search),
+        strength => is_far_behind(turn.game, strength.manners(), search),
     }
 }
 

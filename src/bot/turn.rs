@@ -9,8 +9,8 @@ use rand_chacha::ChaCha8Rng;
 
 use super::budget::Budget;
 use super::ending::{DeadStones, Ending, needs_checking};
-use super::level::Method;
-use super::{Decision, Level, Options, casual, ending, handicap, resigning};
+use super::imitation::Imitation;
+use super::{Decision, HumanModel, Level, Options, Strength, ending, handicap, resigning};
 use crate::board::{Color, Move, mix};
 use crate::game::Game;
 use crate::judge::Judge;
@@ -24,6 +24,8 @@ pub(crate) struct Circumstances {
     pub allowance: Option<Duration>,
     pub dead_stones: DeadStones,
     pub restrictions: Vec<Restriction>,
+    /// Whether the search's candidates are shown.
+    pub is_reported: bool,
     /// How soon the search must notice that it is stopped.
     pub batch_time: Option<Duration>,
 }
@@ -49,6 +51,7 @@ pub(super) struct Turn<'a> {
     pub game: &'a Game,
     pub color: Color,
     pub options: &'a Options,
+    pub strength: Strength,
     pub seed: u64,
     pub circumstances: Circumstances,
     pub start: Instant,
@@ -59,25 +62,21 @@ impl Thinker {
         Self { judge: Judge::new(scheduler.clone()), scheduler, earlier: None }
     }
 
-    pub fn decide(&mut self, turn: &Turn<'_>, watch: Watch<'_>) -> Decision {
-        let (position, level) = (Position::of_game(turn.game, turn.color), turn.options.strength.level());
-        let mut budget = Budget::new(turn.options, position.size(), turn.start, turn.circumstances.allowance);
+    pub fn decide(&mut self, turn: &Turn<'_>, human: &mut HumanModel, watch: Watch<'_>) -> Decision {
+        let (position, level) = (Position::of_game(turn.game, turn.color), turn.strength.manners());
+        let rank = turn.strength.rank();
+        let mut budget = Budget::new(turn.strength, &turn.options.config, turn.start, turn.circumstances.allowance);
         let mut rng = ChaCha8Rng::seed_from_u64(mix(turn.seed, position.path_key()));
         let is_restricted = !turn.circumstances.restrictions.is_empty();
-        let reuses_trees =
-            budget.visits.is_none() || (turn.options.config.ponders && level.is_none_or(Level::searches));
+        let reuses_trees = budget.visits.is_none() || (turn.options.config.ponders && rank.is_none());
         let earlier = self.earlier.take().filter(|_| reuses_trees);
         let search = self.start(turn, position, earlier);
 
-        let sampled = match level.map(|level| level.method(search.position().size())) {
-            Some(Method::Sampling { points }) if !is_restricted => {
-                casual::choose(search.position(), search.root_evaluation(), points, &mut rng)
-            }
-            _ => None,
-        };
+        let imitation = Imitation { human, scheduler: &self.scheduler, search: &search, deadline: budget.deadline() };
+        let sampled = rank.filter(|_| !is_restricted).and_then(|rank| imitation.choose(rank, &mut rng));
         if sampled.is_some() && !search.options().weighs_pass {
-            // Only to have something to report.
-            budget.visits = Some(2);
+            // The move is chosen, but a report needs a candidate.
+            budget.visits = Some(1 + u32::from(turn.circumstances.is_reported));
         }
         let limits = Limits { batch_time: turn.circumstances.batch_time, ..budget.limits(&search) };
         let search = self.scheduler.run(search, limits, |search| {

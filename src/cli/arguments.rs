@@ -4,22 +4,26 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 
 use super::{bench, katago, label, networks, play, review, score};
 use crate::board::Size;
-use crate::bot::{Level, Options, Strength};
+use crate::bot::{Level, Options, Rank, Strength};
 use crate::config::Config;
 use crate::game::{KoRule, RuleSet, Settings};
 use crate::gtp::Engine;
 use crate::net::{Kernel, Network, Precision};
 use crate::score::Points;
 
-const AFTER_HELP: &str = include_str!("help.txt");
+fn after_help() -> String {
+    let numbers: String = Level::all().map(|level| format!("{level:>5}")).collect();
+    let ranks: String = Level::all().map(|level| format!("{:>5}", level.rank())).collect();
+    format!(include_str!("help.txt"), numbers = numbers, ranks = ranks)
+}
 
 /// A Go engine for the CPU. With no command it speaks GTP on standard input and output.
 #[derive(Debug, clap::Parser)]
-#[command(name = "go-gtp", version, after_help = AFTER_HELP, max_term_width = 110)]
+#[command(name = "go-gtp", version, after_help = after_help(), max_term_width = 110)]
 pub struct Arguments {
     #[command(subcommand)]
     pub(super) command: Option<Command>,
@@ -59,6 +63,8 @@ pub(super) enum Command {
     Bench(bench::Args),
     /// Label positions with a teacher network, to train the embedded one
     Label(label::Args),
+    /// Turn people's games into examples, to train the human-style network
+    LabelGames(label::people::Args),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -69,6 +75,9 @@ pub(super) struct EngineFlags {
     /// Strength, from 1 to 10 [default: 8]
     #[arg(long, global = true, value_name = "1..10")]
     pub level: Option<Level>,
+    #[arg(long, global = true, value_name = "RANK", conflicts_with_all = ["level", "visits", "move_time"])]
+    #[arg(help = format!("Play like a person of this rank, from {} to {}, in place of a level", Rank::WEAKEST, Rank::STRONGEST))]
+    rank: Option<Rank>,
     /// Makes play reproducible; without it each game draws a seed
     #[arg(long, global = true, value_name = "N")]
     pub seed: Option<u64>,
@@ -84,6 +93,9 @@ pub(super) struct EngineFlags {
     /// A KataGo network in place of the embedded one: a file, or a name from `go-gtp networks`
     #[arg(long, global = true, value_name = "FILE|NAME")]
     pub model: Option<PathBuf>,
+    /// A human-style network in place of the embedded one
+    #[arg(long, global = true, value_name = "FILE|NAME")]
+    human_model: Option<PathBuf>,
     /// Search this many visits at full strength, in place of a level
     #[arg(long, global = true, value_name = "N", conflicts_with = "move_time", value_parser = clap::value_parser!(u32).range(1..=8_000_000))]
     pub visits: Option<u32>,
@@ -98,7 +110,7 @@ pub(super) struct EngineFlags {
     kernel: Kernel,
     /// auto multiplies in integers, which is faster; exact uses 32-bit floats
     #[arg(long, global = true, default_value_t, value_name = "auto|exact")]
-    pub precision: Precision,
+    precision: Precision,
     /// Set a search parameter, under KataGo's name; GTP's kata-list-params lists them
     #[arg(long = "param", global = true, value_name = "NAME=VALUE", value_delimiter = ',')]
     params: Vec<String>,
@@ -147,13 +159,11 @@ impl EngineFlags {
             config.set_live(name.trim(), value)?;
         }
         let defaults = Options::default();
-        let mut network = self.model.as_deref().map_or(Ok(defaults.network), load_network)?;
-        if network.profile().is_some() && !config.human_profile.is_empty() {
-            network = network.with_profile(config.human_profile.parse().context("humanSLProfile")?);
-        }
+        let network = self.model.as_deref().map_or(Ok(defaults.network), load_network)?;
         Ok(Options {
+            network: network.with_precision(self.precision).with_profile(config.profile().unwrap_or_default()),
+            human_network: self.human_network()?,
             config,
-            network: network.with_precision(self.precision),
             strength: self.strength().unwrap_or_default(),
             seed: self.seed,
             threads: self.threads.map_or(defaults.threads, usize::from),
@@ -163,10 +173,17 @@ impl EngineFlags {
         })
     }
 
+    fn human_network(&self) -> anyhow::Result<Option<Network>> {
+        let Some(path) = &self.human_model else { return Ok(None) };
+        let network = load_network(path)?.with_precision(self.precision);
+        ensure!(network.profile().is_some(), "{} is not a human-style network", path.display());
+        Ok(Some(network))
+    }
+
     /// None unless a flag chooses one.
     pub fn strength(&self) -> Option<Strength> {
         let searched = self.visits.map(Strength::Visits).or(self.move_time.map(Strength::MoveTime));
-        searched.or(self.level.map(Strength::Level))
+        searched.or(self.rank.map(Strength::Rank)).or(self.level.map(Strength::Level))
     }
 
     pub fn rename(&self, engine: &mut Engine) {

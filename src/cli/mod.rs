@@ -4,6 +4,7 @@ mod arguments;
 mod bench;
 mod katago;
 mod label;
+mod listing;
 mod networks;
 mod picture;
 mod play;
@@ -20,6 +21,9 @@ use rayon::prelude::*;
 pub use arguments::Arguments;
 use arguments::{Command, EngineFlags};
 pub use katago::respell;
+
+#[cfg(fuzzing)]
+pub use {crate::analysis::checks::check_line, katago::config_file::parse_line};
 
 use crate::bot::{Bot, Options};
 use crate::gtp::Engine;
@@ -39,6 +43,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
         Some(Command::Version) => katago::version(),
         Some(Command::Bench(args)) => bench::run(args, flags),
         Some(Command::Label(args)) => label::run(args, flags),
+        Some(Command::LabelGames(args)) => label::people::run(args, flags),
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();
             clap_complete::generate(*shell, &mut Arguments::command(), "go-gtp", &mut script);

@@ -10,6 +10,7 @@ use same_file::Handle;
 
 use super::{EngineFlags, note, printable};
 use crate::board::Color;
+use crate::bot::Rank;
 use crate::files::{Destination, is_record_name, write_whole};
 use crate::game::Game;
 use crate::sgf::{Record, Replay, SgfError, Warning};
@@ -52,6 +53,11 @@ pub fn warn_of_first_game(path: &Path, record: &Record, warnings: &[Warning]) {
 pub fn player(record: &Record, color: Color) -> String {
     let name = record.info(&format!("P{}", color.letter())).unwrap_or_else(|| color.title().to_owned());
     record.info(&format!("{}R", color.letter())).map_or(name.clone(), |rank| format!("{name} ({rank})"))
+}
+
+/// None for a professional's, or one that is not given.
+pub fn rank(record: &Record, color: Color) -> Option<Rank> {
+    Rank::as_recorded(&record.info(&format!("{}R", color.letter()))?)
 }
 
 /// Refuses, before any work is done, outputs that cannot be made or that would replace an input or each other.

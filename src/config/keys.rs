@@ -6,6 +6,7 @@ use super::Config;
 use super::values::{Parsed, flag, number, seconds, show_seconds, show_side, show_visits, side, visits};
 use crate::board::Size;
 use crate::game::RuleSet;
+use crate::net::Profile;
 use crate::score::Points;
 
 pub(super) struct Key {
@@ -51,7 +52,8 @@ pub(super) const KEYS: &[Key] = &[
     key!("wideRootNoise", wide_root_noise, noise),
     key!("analysisIgnorePreRootHistory", ignores_history, flag, show),
     key!("ignorePreRootHistory", ignores_history, flag),
-    key!("humanSLProfile", human_profile, |text: &str| Ok(text.to_owned()), show),
+    key!("humanSLProfile", human_profile, profile, show_profile),
+    key!("humanSLChosenMoveProp", human_move_share, |text| number(text, 0.0..=1.0), show),
     key!("numAnalysisThreads", analysis_threads, |text| number(text, 1..=16_384)),
     key!("warnUnusedFields", warns_of_unused_fields, flag),
     key!("assumeMultipleStartingBlackMovesAreHandicap", takes_black_moves_for_handicap, flag),
@@ -87,6 +89,16 @@ fn lag(text: &str) -> Parsed<Duration> {
 
 fn noise(text: &str) -> Parsed<f32> {
     number(text, 0.0..=5.0)
+}
+
+fn profile(text: &str) -> Parsed<Option<(String, Profile)>> {
+    let profile = Some(text).filter(|text| !["", "_"].contains(text)).map(str::parse).transpose();
+    let profile = profile.map_err(|_| "a profile such as rank_5k, preaz_3d or proyear_1950")?;
+    Ok(profile.map(|profile| (text.to_owned(), profile)))
+}
+
+fn show_profile(profile: Option<(String, Profile)>) -> String {
+    profile.map(|named| named.0).unwrap_or_default()
 }
 
 fn rules(text: &str) -> Parsed<Option<RuleSet>> {

@@ -8,6 +8,7 @@ use std::time::Duration;
 use self::keys::KEYS;
 use crate::board::{Color, Size};
 use crate::game::RuleSet;
+use crate::net::Profile;
 use crate::score::Points;
 use crate::search::{MoveSet, ParamError, SearchOptions, SearchParams};
 
@@ -52,7 +53,10 @@ pub(crate) struct Config {
     pub pv_len: u32,
     pub wide_root_noise: f32,
     pub ignores_history: bool,
-    pub human_profile: String,
+    /// With its name.
+    pub human_profile: Option<(String, Profile)>,
+    /// From a half up, a full-strength bot plays as the profile's rank instead.
+    pub human_move_share: f32,
     /// JSON queries that are searched at the same time.
     pub analysis_threads: u32,
     pub warns_of_unused_fields: bool,
@@ -87,7 +91,8 @@ impl Default for Config {
             pv_len: 19,
             wide_root_noise: 0.0,
             ignores_history: false,
-            human_profile: String::new(),
+            human_profile: None,
+            human_move_share: 0.0,
             analysis_threads: 2,
             warns_of_unused_fields: true,
             takes_black_moves_for_handicap: true,
@@ -151,6 +156,10 @@ impl Config {
             expected: "false under territory scoring".to_owned(),
             value: "true".to_owned(),
         })
+    }
+
+    pub fn profile(&self) -> Option<Profile> {
+        self.human_profile.as_ref().map(|named| named.1)
     }
 
     /// White's advantage in doublings of playouts, in a search for `mover`.

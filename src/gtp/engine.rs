@@ -104,7 +104,7 @@ impl Engine {
         self.game.settings().komi
     }
 
-    /// The bot's level, unless it searches by visits or by time.
+    /// The bot's level, if its strength was given as one.
     pub fn level(&self) -> Option<Level> {
         self.bot.level()
     }

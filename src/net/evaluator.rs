@@ -4,7 +4,7 @@ use super::features::Features;
 use super::forward::{Batch, Workspace};
 use super::profile::METADATA;
 use super::threads::Pool;
-use super::{Encoder, Kernel, Network, Output, Position, Viewing};
+use super::{Encoder, Kernel, Network, Output, Position, Profile, Viewing};
 use crate::board::{Board, Color, Size};
 use crate::game::RuleSet;
 
@@ -62,6 +62,10 @@ impl Evaluator {
 
     pub fn threads(&self) -> usize {
         self.workers.len()
+    }
+
+    pub fn set_profile(&mut self, profile: Profile) {
+        self.network = self.network.clone().with_profile(profile);
     }
 
     pub fn set_threads(&mut self, threads: usize) {

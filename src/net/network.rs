@@ -10,9 +10,8 @@ use super::file::Model;
 use super::plan::Plan;
 use super::{Kernel, NetworkError, Precision, Profile};
 
-static EMBEDDED: LazyLock<Network> = LazyLock::new(|| {
-    Network::from_reader(&include_bytes!("embedded.bin")[..]).expect("the embedded network is a valid file")
-});
+static EMBEDDED: LazyLock<Network> = LazyLock::new(|| Network::compiled_in(include_bytes!("embedded.bin")));
+static HUMAN: LazyLock<Network> = LazyLock::new(|| Network::compiled_in(include_bytes!("human.bin")));
 
 /// The weights of a network. Clones are cheap and share them.
 #[derive(Clone)]
@@ -24,6 +23,7 @@ pub struct Network {
 
 struct Shared {
     model: Model,
+    is_embedded: bool,
     /// For each precision, made at its first use.
     plans: [OnceLock<Plan>; 2],
 }
@@ -31,7 +31,18 @@ struct Shared {
 impl Network {
     /// The network that is compiled into this crate, at [`Precision::Auto`].
     pub fn embedded() -> Self {
-        EMBEDDED.clone().with_precision(Precision::Auto)
+        EMBEDDED.clone()
+    }
+
+    /// The human-style network that is compiled into this crate, at [`Precision::Auto`].
+    pub fn embedded_human() -> Self {
+        HUMAN.clone()
+    }
+
+    fn compiled_in(file: &[u8]) -> Self {
+        let model = Model::read(file).expect("an embedded network is a valid file");
+        let shared = Arc::new(Shared { model, is_embedded: true, plans: Default::default() });
+        Self { shared, precision: Precision::Auto, profile: Profile::default() }
     }
 
     /// Loads a KataGo network of version 8 to 17: convolutional, transformer or human-style; binary or text; gzipped
@@ -42,7 +53,7 @@ impl Network {
 
     /// As [`Self::from_file`], from any source.
     pub fn from_reader(source: impl Read) -> Result<Self, NetworkError> {
-        let shared = Arc::new(Shared { model: Model::read(source)?, plans: Default::default() });
+        let shared = Arc::new(Shared { model: Model::read(source)?, is_embedded: false, plans: Default::default() });
         Ok(Self { shared, precision: Precision::Exact, profile: Profile::default() })
     }
 
@@ -59,7 +70,7 @@ impl Network {
     }
 
     pub(crate) fn is_embedded(&self) -> bool {
-        Arc::ptr_eq(&self.shared, &EMBEDDED.shared)
+        self.shared.is_embedded
     }
 
     /// The name in the file's header.

@@ -8,6 +8,8 @@ use libm::log;
 use crate::board::{ByColor, Color, Size};
 
 pub(super) const METADATA: usize = 192;
+/// The inputs reach down to 25 kyu.
+const RANKS: usize = 34;
 
 mod input {
     pub const HUMAN: usize = 0;
@@ -24,7 +26,7 @@ mod input {
 /// Whom a human-style network plays like. The default is `rank_9d`.
 ///
 /// Parsed from KataGo's names: `rank_5k`, `rank_3d_2k` (Black's rank, then White's), the same with `preaz_` for the
-/// style before 2017, or `proyear_1950`. Ranks run from `20k` to `9d`, and years from 1800 to 2023.
+/// style before 2017, or `proyear_1950`. Ranks run from `30k` to `9d`, and years from 1800 to 2023.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Profile {
     /// 1 for 9 dan, 10 for 1 kyu.
@@ -43,10 +45,20 @@ enum Source {
 
 /// A text that names no [`Profile`].
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-#[error("{0:?} is not a profile: use rank_20k to rank_9d, preaz_20k to preaz_9d, or proyear_1800 to proyear_2023")]
+#[error("{0:?} is not a profile: use rank_30k to rank_9d, preaz_30k to preaz_9d, or proyear_1800 to proyear_2023")]
 pub struct ProfileError(String);
 
 impl Profile {
+    /// Both players have this rank, where 1 is 9 dan and 10 is 1 kyu.
+    pub(crate) fn of_rank(from_the_top: usize) -> Self {
+        Self { ranks: ByColor::from_fn(|_| from_the_top.min(RANKS)), ..Self::default() }
+    }
+
+    /// Counted as for [`Self::of_rank`].
+    pub(crate) fn rank(self, color: Color) -> usize {
+        self.ranks[color]
+    }
+
     fn parse(text: &str) -> Option<Self> {
         let (kind, rest) = text.split_once('_')?;
         let on_kgs = |day| {
@@ -95,7 +107,7 @@ impl Profile {
 
 fn rank(text: &str) -> Option<usize> {
     let number = |suffix, most| text.strip_suffix(suffix)?.parse().ok().filter(|number| (1..=most).contains(number));
-    number('k', 20).map(|kyu: usize| 9 + kyu).or_else(|| number('d', 9).map(|dan| 10 - dan))
+    number('k', 30).map(|kyu: usize| RANKS.min(9 + kyu)).or_else(|| number('d', 9).map(|dan| 10 - dan))
 }
 
 /// The days from 1 January 1970 to the first of a month from March on.

@@ -8,6 +8,7 @@ pub struct Folder(tempfile::TempDir);
 
 pub struct Run {
     pub succeeded: bool,
+    pub status: Option<i32>,
     pub out: String,
     pub err: String,
 }
@@ -57,6 +58,7 @@ impl Run {
         let output = child.wait_with_output().unwrap();
         Self {
             succeeded: output.status.success(),
+            status: output.status.code(),
             out: String::from_utf8(output.stdout).unwrap(),
             err: String::from_utf8(output.stderr).unwrap(),
         }

@@ -121,3 +121,26 @@ fn genmove_analyze_reports_and_plays_the_move_of_genmove() {
     assert!(response.ends_with(&format!("\nplay {}\n\n", ask(&mut engine(""), "genmove b"))), "{response}");
     assert_eq!(analysing.game().moves().count(), 1);
 }
+
+#[test]
+fn a_cancellable_search_ends_at_the_next_line_and_plays_nothing() {
+    let mut session = Session::start("level 10;time_settings 0 1000 1");
+    session.send("kata-search_analyze_cancellable b 1");
+    assert_eq!(session.line(), "=");
+    session.send("list_stones b");
+    assert_eq!([session.skip_info(), session.line(), session.line()], ["play cancelled", "", "= "]);
+}
+
+#[test]
+fn pondering_leaves_a_tree_for_the_next_search() {
+    let mut session = Session::start("level 10;kata-set-param maxPlayouts 2;kata-set-param ponderingEnabled true");
+    let mut visits_inherited = |milliseconds| {
+        session.send("clear_board\ngenmove b");
+        (0..4).for_each(|_| drop(session.line()));
+        thread::sleep(std::time::Duration::from_millis(milliseconds));
+        session.send("kata-search_analyze w rootInfo true");
+        let report = [(); 4].map(|()| session.line()).join(" ");
+        after(&report, "rootInfo").nth(1).unwrap().parse::<u32>().unwrap()
+    };
+    assert!([20, 200, 2000].into_iter().any(|milliseconds| visits_inherited(milliseconds) > 10));
+}

@@ -1,5 +1,6 @@
 //! Everything that needs nothing but cargo, as one binary so that it links once.
 
+mod analysis;
 mod board;
 mod bot;
 mod cli;
@@ -15,7 +16,9 @@ mod judgement;
 mod network;
 mod passing;
 mod random_network;
+mod ranks;
 mod released;
 mod rules;
 mod score;
 mod sgf;
+mod stand_in;

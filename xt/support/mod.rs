@@ -5,7 +5,7 @@ pub mod contest;
 pub mod player;
 pub mod raw_nn;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 
 use anyhow::Context;
@@ -53,4 +53,23 @@ pub fn node(script: &str, arguments: &[&str]) -> anyhow::Result<()> {
     let output = Command::new(program("GO_NODE", "node")?).arg(folder.join(script)).args(arguments).output()?;
     anyhow::ensure!(output.status.success(), "{script} failed: {}", String::from_utf8_lossy(&output.stderr));
     Ok(())
+}
+
+/// One of KataGo's, from its conda environment or from the folder that `GO_KATAGO_MODELS` names.
+pub fn find_network(name: &str) -> anyhow::Result<PathBuf> {
+    let katago = Path::new(&program("GO_KATAGO", "katago")?).canonicalize()?;
+    let root =
+        std::env::var_os("GO_KATAGO_MODELS").map(PathBuf::from).or(katago.ancestors().nth(2).map(Path::to_owned));
+    let mut folders = Vec::from_iter(root);
+    while let Some(folder) = folders.pop() {
+        for entry in std::fs::read_dir(folder).into_iter().flatten().flatten() {
+            let file = entry.file_name().to_string_lossy().into_owned();
+            if entry.file_type()?.is_dir() {
+                folders.push(entry.path());
+            } else if file.contains(name) && file.ends_with(".bin.gz") {
+                return Ok(entry.path());
+            }
+        }
+    }
+    anyhow::bail!("no {name} network was found: set GO_KATAGO_MODELS")
 }

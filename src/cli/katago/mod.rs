@@ -8,11 +8,10 @@ use std::collections::HashMap;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use anyhow::{Context, ensure};
+use anyhow::Context;
 
 use self::config_file::Setting;
 pub use self::spelling::respell;
-use super::arguments::load_network;
 use super::{EngineFlags, note, printable};
 use crate::analysis::{AtEndOfInput, Server};
 use crate::board::{Color, Size};
@@ -20,7 +19,6 @@ use crate::bot::{Bot, Options, Strength};
 use crate::config::{Config, ConfigError, KATAGO_VERSION};
 use crate::game::{RuleSet, Rules, Settings};
 use crate::gtp::Engine;
-use crate::net::Network;
 
 /// A batch of a large network must stay short, since a query can only be ended between two.
 const LARGE_NETWORK_BATCH: f32 = 8.0;
@@ -33,9 +31,6 @@ pub struct ConfigArgs {
     /// Settings that win over the files; an empty value unsets its key
     #[arg(long, value_name = "KEY=VALUE,...")]
     override_config: Vec<String>,
-    /// A human-style network, for the humanPolicy of JSON analysis
-    #[arg(long, value_name = "FILE|NAME")]
-    human_model: Option<PathBuf>,
 }
 
 #[derive(Debug, clap::Args)]
@@ -82,13 +77,6 @@ impl ConfigArgs {
         }
         Ok(config)
     }
-
-    fn human_model(&self, flags: &EngineFlags) -> anyhow::Result<Option<Network>> {
-        let Some(path) = &self.human_model else { return Ok(None) };
-        let network = load_network(path)?.with_precision(flags.precision);
-        ensure!(network.profile().is_some(), "-human-model: {} is not a human-style network", path.display());
-        Ok(Some(network))
-    }
 }
 
 fn banner() -> String {
@@ -132,16 +120,16 @@ pub fn gtp(args: &ConfigArgs, flags: &EngineFlags) -> anyhow::Result<()> {
 
 pub fn analysis(args: &AnalysisArgs, flags: &EngineFlags) -> anyhow::Result<()> {
     // KaTrain shows a line of standard error only if it has the first of these words, and Ogatak the second.
-    let (options, human_model) = analysis_options(args, flags).context("start-up error (exception)")?;
+    let options = analysis_options(args, flags).context("start-up error (exception)")?;
     let name = model_name(&options);
-    let mut server = Server::new(options, human_model);
+    let mut server = Server::new(options);
     server.prepare(Size::default());
     note(format!("{}\nModel name: {name}\nStarted, ready to begin handling requests", banner()));
     let at_end = if args.quit_without_waiting { AtEndOfInput::DropAll } else { AtEndOfInput::FinishAll };
     Ok(server.run(io::stdin(), io::stdout().lock(), at_end)?)
 }
 
-fn analysis_options(args: &AnalysisArgs, flags: &EngineFlags) -> anyhow::Result<(Options, Option<Network>)> {
+fn analysis_options(args: &AnalysisArgs, flags: &EngineFlags) -> anyhow::Result<Options> {
     let mut defaults = Config::katago_analysis();
     if args.config.files.is_empty() {
         defaults.reported_for = Some(Color::Black);
@@ -156,5 +144,5 @@ fn analysis_options(args: &AnalysisArgs, flags: &EngineFlags) -> anyhow::Result<
     if let Some(threads) = config.search_threads.filter(|_| flags.threads.is_none()) {
         options.threads = options.threads.min((threads as usize).saturating_mul(config.analysis_threads as usize));
     }
-    Ok((options, args.config.human_model(flags)?))
+    Ok(options)
 }

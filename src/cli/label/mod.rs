@@ -1,6 +1,7 @@
 //! `go-gtp label`: plays varied games and has a teacher network label positions from them, for training.
 
 mod games;
+pub(super) mod people;
 mod record;
 mod standoffs;
 

@@ -13,7 +13,7 @@ use self::table::{Next, Table};
 use super::picture::Painter;
 use super::{EngineFlags, records};
 use crate::board::Color;
-use crate::bot::{Bot, Strength};
+use crate::bot::Bot;
 use crate::game::Game;
 use crate::score::Points;
 
@@ -66,8 +66,8 @@ fn set_table(args: &Args, flags: &EngineFlags) -> anyhow::Result<Table> {
         let name = || path.display().to_string();
         let record = records::read(path).with_context(name)?;
         let (game, seat) = (saving::resume(path, &record, flags).with_context(name)?, saving::bot_seat(&record));
-        if let (Some((_, Some(level))), None, None, None) = (seat, flags.level, flags.visits, flags.move_time) {
-            bot.set_strength(Strength::Level(level));
+        if let (Some((_, Some(strength))), None) = (seat, flags.strength()) {
+            bot.set_strength(strength);
         }
         let human = args.color.or(seat.map(|seat| seat.0.opponent())).unwrap_or(game.turn());
         let saves = Saves::resumed(path, &record, &game);

@@ -1,11 +1,11 @@
-//! Saved games: ordinary SGF, with the bot's level in its name.
+//! Saved games: ordinary SGF, with the bot's level or rank in its name.
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{bail, ensure};
 
 use crate::board::Color;
-use crate::bot::Level;
+use crate::bot::Strength;
 use crate::cli::{EngineFlags, records};
 use crate::game::Game;
 use crate::sgf::{Record, SgfError};
@@ -37,28 +37,36 @@ impl OwnFile {
     }
 }
 
-pub fn bot_name(level: Option<Level>) -> String {
-    level.map_or(BOT.to_owned(), |level| format!("{BOT} level {level}"))
+pub fn bot_name(strength: Option<Strength>) -> String {
+    match strength {
+        Some(Strength::Level(level)) => format!("{BOT} level {level}"),
+        Some(Strength::Rank(rank)) => format!("{BOT} {rank}"),
+        _ => BOT.to_owned(),
+    }
 }
 
-/// The bot's colour and level in a game that was saved here.
-pub fn bot_seat(record: &Record) -> Option<(Color, Option<Level>)> {
+/// The bot's colour and strength in a game that was saved here.
+pub fn bot_seat(record: &Record) -> Option<(Color, Option<Strength>)> {
+    let strength = |text: &str| match text.strip_prefix(" level ") {
+        Some(level) => level.parse().ok().map(Strength::Level),
+        None => text.parse().ok().map(Strength::Rank),
+    };
     Color::BOTH.into_iter().find_map(|color| {
         let name = record.info(&format!("P{}", color.letter()))?;
-        Some((color, name.strip_prefix(BOT)?.strip_prefix(" level ").and_then(|level| level.parse().ok())))
+        Some((color, strength(name.strip_prefix(BOT)?)))
     })
 }
 
-fn to_sgf(game: &Game, bot: Color, level: Option<Level>) -> String {
+fn to_sgf(game: &Game, bot: Color, strength: Option<Strength>) -> String {
     let mut record = Record::from_game(game);
-    record.node_mut(record.root()).add(&format!("P{}", bot.letter()), &bot_name(level));
+    record.node_mut(record.root()).add(&format!("P{}", bot.letter()), &bot_name(strength));
     record.to_string()
 }
 
 impl Saves {
     pub fn resumed(path: &Path, record: &Record, game: &Game) -> Self {
         let seat = bot_seat(record).filter(|_| path != Path::new("-"));
-        let own_file = seat.map(|(bot, level)| OwnFile { path: path.into(), text: to_sgf(game, bot, level) });
+        let own_file = seat.map(|(bot, strength)| OwnFile { path: path.into(), text: to_sgf(game, bot, strength) });
         Self { own_file, saved: Some(game.clone()) }
     }
 
@@ -67,7 +75,7 @@ impl Saves {
     }
 
     /// With no name, saves where it last did, or if that file has changed, under a name that is free.
-    pub fn save(&mut self, name: &str, game: &Game, bot: Color, level: Option<Level>) -> anyhow::Result<PathBuf> {
+    pub fn save(&mut self, name: &str, game: &Game, bot: Color, strength: Option<Strength>) -> anyhow::Result<PathBuf> {
         let path = if name.is_empty() { self.usual_path() } else { name.into() };
         if path.exists() {
             let own_file = self.own_file.as_ref().filter(|own| own.is_at(&path));
@@ -78,7 +86,7 @@ impl Saves {
                 path.display()
             );
         }
-        let text = to_sgf(game, bot, level);
+        let text = to_sgf(game, bot, strength);
         records::write(&path, &text)?;
         (self.own_file, self.saved) = (Some(OwnFile { path: path.clone(), text }), Some(game.clone()));
         Ok(path)

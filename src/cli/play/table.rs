@@ -50,7 +50,7 @@ impl Table {
     pub fn advance(&mut self, out: &mut impl Write) -> anyhow::Result<()> {
         let (bot, settings) = (self.human.opponent(), self.game.settings());
         if self.shown.is_none() {
-            let (you, opponent) = (self.human.title(), bot_name(self.bot.level()));
+            let (you, opponent) = (self.human.title(), bot_name(Some(self.bot.strength())));
             writeln!(
                 out,
                 "You are {you} against {opponent}; {} rules, komi {}. Type help for the commands.",
@@ -135,7 +135,7 @@ impl Table {
             ("board", "") => return Ok(Next::Say(self.picture())),
             ("hint", "") => return self.hint().map(Next::Say),
             ("save", name) => {
-                let path = self.saves.save(name, game, human.opponent(), self.bot.level())?;
+                let path = self.saves.save(name, game, human.opponent(), Some(self.bot.strength()))?;
                 return Ok(Next::Say(printable(&format!("Saved as {}.", path.display()))));
             }
             ("undo", "") => self.undo()?,

@@ -32,7 +32,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, flags: &EngineFlags) -> anyhow::Result<()> {
-    let files = entries::list_files(&args.files);
+    let files = super::listing::list_files(&args.files);
     if let Some(picture) = &args.svg {
         ensure!(files.len() == 1, "--svg draws one game, and {} files were given", files.len());
         records::check_outputs(&[picture], &flags.inputs_with(&files[0].path))?;

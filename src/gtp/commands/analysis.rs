@@ -61,7 +61,8 @@ pub fn genmove_analyze(engine: &mut Engine, call: &mut Call<'_>, dialect: Dialec
     moves::check_not_over(engine)?;
     call.open_stream();
     let color = options.color.unwrap_or(engine.game.turn());
-    let circumstances = Circumstances { restrictions: options.restrictions.clone(), ..Circumstances::default() };
+    let circumstances =
+        Circumstances { restrictions: options.restrictions.clone(), is_reported: true, ..Circumstances::default() };
     let mut reported = Instant::now();
     let word = moves::generate(engine, color, purpose, circumstances, call.link, &mut |link, search, progress| {
         if progress == Progress::Done || options.interval.is_some_and(|interval| reported.elapsed() >= interval) {

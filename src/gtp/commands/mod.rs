@@ -37,6 +37,7 @@ const COMMANDS: &[(&str, Command)] = &[
     // Like any line, this has already ended the analysis or the pondering.
     ("stop", |_, _| done()),
     ("level", session::level),
+    ("rank", session::rank),
     ("set_random_seed", session::set_random_seed),
     ("get_random_seed", |engine, _| Ok(engine.seed().to_string())),
     ("boardsize", board::boardsize),
@@ -90,6 +91,7 @@ const COMMANDS: &[(&str, Command)] = &[
     ("kata-set-params", params::set_all),
     ("kata-get-models", params::models),
     ("kata-raw-nn", raw_nn::raw_nn),
+    ("kata-raw-human-nn", raw_nn::raw_human_nn),
     ("gogui-analyze_commands", |_, _| Ok(gogui::MENU.to_owned())),
     ("gogui-interrupt", gogui::interrupt),
     ("gogui-play_sequence", gogui::play_sequence),

@@ -68,6 +68,7 @@ pub fn generate(
     let (is_cancellable, mut is_cancelled) = (purpose == Purpose::SuggestUnlessCancelled, false);
     circumstances.batch_time = is_cancellable.then_some(TIME_TO_CANCEL);
     let chatter = engine.stand_in.filter(|_| config.chats_for_ogs && purpose == Purpose::Play);
+    circumstances.is_reported |= chatter.is_some();
 
     let decision = engine.bot.decide(&engine.game, color, circumstances, &mut |search, progress| {
         observe(link, search, progress);

@@ -44,7 +44,8 @@ fn set_each(engine: &mut Engine, settings: impl IntoIterator<Item = (String, Str
 }
 
 pub fn models(engine: &mut Engine, _: &mut Call<'_>) -> Reply {
-    Ok(json!([describe_model(engine.bot.network())]).to_string())
+    let network = engine.bot.network().clone();
+    Ok(json!([describe_model(&network), describe_model(&engine.bot.human_model().network())]).to_string())
 }
 
 /// As `kata-get-models` and `query_models` list it.

@@ -2,12 +2,12 @@
 
 use crate::board::{Color, join};
 use crate::gtp::Engine;
-use crate::gtp::call::{Call, Reply, SYNTAX};
+use crate::gtp::call::{Call, Failure, Reply, SYNTAX};
 use crate::net::{Output, Position, Query, Viewing};
 
 const DEFAULT_OPTIMISM: f32 = 0.2;
 
-pub fn raw_nn(engine: &mut Engine, call: &mut Call<'_>) -> Reply {
+fn queries(engine: &Engine, call: &mut Call<'_>) -> Result<Vec<Query>, Failure> {
     let mover = call.optional().unwrap_or(engine.game.turn());
     let symmetries = match call.word()? {
         "all" => 0..8,
@@ -18,14 +18,24 @@ pub fn raw_nn(engine: &mut Engine, call: &mut Call<'_>) -> Reply {
             .map(|symmetry| symmetry..symmetry + 1)
             .ok_or(SYNTAX)?,
     };
+    let position = Position::of_game(&engine.game, mover);
+    let query = |symmetry| Query { position: position.clone(), viewing: Viewing { symmetry, ..Viewing::default() } };
+    Ok(symmetries.map(query).collect())
+}
+
+pub fn raw_nn(engine: &mut Engine, call: &mut Call<'_>) -> Reply {
+    let queries = queries(engine, call)?;
     let optimism = Some(if call.is_done() { DEFAULT_OPTIMISM } else { call.last()? })
         .filter(|share| (0.0..=1.0).contains(share))
         .ok_or(SYNTAX)?;
-    let position = Position::of_game(&engine.game, mover);
-    let queries: Vec<Query> = symmetries
-        .map(|symmetry| Query { position: position.clone(), viewing: Viewing { symmetry, ..Viewing::default() } })
-        .collect();
     Ok(engine.scheduler.read_outputs(&queries, |output| describe(output, optimism)).join("\n"))
+}
+
+pub fn raw_human_nn(engine: &mut Engine, call: &mut Call<'_>) -> Reply {
+    let queries = queries(engine, call)?;
+    call.end()?;
+    let profile = engine.bot.human_profile().ok_or(Failure::fixed("set humanSLProfile or a rank first"))?;
+    Ok(engine.bot.human_model().read_outputs(profile, &queries, |output| describe(output, 0.0)).join("\n"))
 }
 
 fn describe(output: &Output<'_>, optimism: f32) -> String {

@@ -22,6 +22,18 @@ pub fn level(engine: &mut Engine, call: &mut Call<'_>) -> Reply {
     }
     let level = call.last::<String>()?.parse().map_err(Failure::because)?;
     engine.bot.set_strength(Strength::Level(level));
+    engine.bot.prepare(engine.size());
+    done()
+}
+
+/// Sets the rank; with no argument, tells it.
+pub fn rank(engine: &mut Engine, call: &mut Call<'_>) -> Reply {
+    if call.is_done() {
+        return engine.bot.rank().map(|rank| rank.to_string()).ok_or(Failure::fixed("no rank is in use"));
+    }
+    let rank = call.rest().join(" ").parse().map_err(Failure::because)?;
+    engine.bot.set_strength(Strength::Rank(rank));
+    engine.bot.prepare(engine.size());
     done()
 }
 

@@ -91,7 +91,7 @@ impl InstructionSet {
     fn is_available(self) -> bool {
         match self {
             #[cfg(target_arch = "x86_64")]
-            Self::Avx512 => is_x86_feature_detected!("avx512f"),
+            Self::Avx512 => is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512bw"),
             #[cfg(target_arch = "x86_64")]
             Self::Avx2 => is_x86_feature_detected!("avx2") && is_x86_feature_detected!("fma"),
             #[cfg(target_arch = "aarch64")]
@@ -126,7 +126,7 @@ impl Kernel {
     }
 
     pub(super) fn run<J: Job>(self, job: J) {
-        // SAFETY: a `Kernel` is only made for an instruction set that was detected, and AVX-512 implies AVX2 and FMA.
+        // SAFETY: a `Kernel` is only made for an instruction set that was detected.
         unsafe {
             match self.0 {
                 #[cfg(target_arch = "x86_64")]
@@ -136,7 +136,9 @@ impl Kernel {
                     x86::run_avx512_vnni(job)
                 }
                 #[cfg(target_arch = "x86_64")]
-                InstructionSet::Avx512 | InstructionSet::Avx2 => x86::run_avx2(job),
+                InstructionSet::Avx512 if J::INTEGER => x86::run_avx512_bw(job),
+                #[cfg(target_arch = "x86_64")]
+                InstructionSet::Avx2 => x86::run_avx2(job),
                 #[cfg(target_arch = "aarch64")]
                 InstructionSet::Neon => arm::run_neon(job),
                 _ => job.run::<Portable>(),
@@ -161,7 +163,9 @@ impl Kernel {
                 #[cfg(target_arch = "x86_64")]
                 InstructionSet::Avx2 if is_x86_feature_detected!("avxvnni") => x86::run_avx_vnni_bytes(job),
                 #[cfg(target_arch = "x86_64")]
-                InstructionSet::Avx512 | InstructionSet::Avx2 => x86::run_avx2_bytes(job),
+                InstructionSet::Avx512 => x86::run_avx512_bw_bytes(job),
+                #[cfg(target_arch = "x86_64")]
+                InstructionSet::Avx2 => x86::run_avx2_bytes(job),
                 #[cfg(target_arch = "aarch64")]
                 InstructionSet::Neon if std::arch::is_aarch64_feature_detected!("dotprod") => arm::run_dot_bytes(job),
                 _ => job.run::<EmulatedBytes<4>>(),

@@ -25,6 +25,18 @@ pub(super) unsafe fn run_avx512_vnni(job: impl Job) {
     unsafe { job.run::<__m512>() }
 }
 
+#[target_feature(enable = "avx512f,avx512bw")]
+pub(super) unsafe fn run_avx512_bw(job: impl Job) {
+    // SAFETY: the caller has detected the features.
+    unsafe { job.run::<WithoutVnni>() }
+}
+
+#[target_feature(enable = "avx512f,avx512bw")]
+pub(super) unsafe fn run_avx512_bw_bytes(job: impl DotJob) {
+    // SAFETY: the caller has detected the features.
+    unsafe { job.run::<Avx512BwBytes>() }
+}
+
 #[target_feature(enable = "avx2,fma")]
 pub(super) unsafe fn run_avx2_bytes(job: impl DotJob) {
     // SAFETY: the caller has detected the features.
@@ -117,6 +129,47 @@ impl Lanes for __m512 {
     }
 }
 
+/// The first generation of AVX-512 multiplies integers as AVX2 does.
+#[derive(Clone, Copy)]
+struct WithoutVnni(__m512);
+
+impl WithoutVnni {
+    #[inline(always)]
+    unsafe fn bits(self) -> __m512i {
+        // SAFETY: the caller has AVX-512.
+        unsafe { _mm512_castps_si512(self.0) }
+    }
+}
+
+impl Lanes for WithoutVnni {
+    const WIDTH: usize = __m512::WIDTH;
+    const ROWS: usize = __m512::ROWS;
+    const VECTORS: usize = __m512::VECTORS;
+
+    intrinsics! {
+        fn splat(value: f32) -> Self = Self(Lanes::splat(value));
+        fn load(from: *const f32) -> Self = Self(Lanes::load(from));
+        fn store(self, to: *mut f32) = self.0.store(to);
+        fn add(self, other: Self) -> Self = Self(self.0.add(other.0));
+        fn sub(self, other: Self) -> Self = Self(self.0.sub(other.0));
+        fn mul(self, other: Self) -> Self = Self(self.0.mul(other.0));
+        fn div(self, other: Self) -> Self = Self(self.0.div(other.0));
+        fn max(self, other: Self) -> Self = Self(self.0.max(other.0));
+        fn min(self, other: Self) -> Self = Self(self.0.min(other.0));
+        fn and(self, other: Self) -> Self = Self(self.0.and(other.0));
+        fn xor(self, other: Self) -> Self = Self(self.0.xor(other.0));
+        fn add_bits(self, other: Self) -> Self = Self(self.0.add_bits(other.0));
+        fn mul_add(self, factor: Self, addend: Self) -> Self = Self(self.0.mul_add(factor.0, addend.0));
+        fn sqrt(self) -> Self = Self(self.0.sqrt());
+        fn shift_left(self, bits: i32) -> Self = Self(self.0.shift_left(bits));
+        fn store_low_halves(self, to: *mut i16) = self.0.store_low_halves(to);
+        fn dot_halves(self, weights: Self, sums: Self) -> Self =
+            Self(_mm512_castsi512_ps(_mm512_add_epi32(sums.bits(), _mm512_madd_epi16(self.bits(), weights.bits()))));
+        fn integer_to_float(self) -> Self = Self(self.0.integer_to_float());
+        fn prefetch(address: *const u8) = __m512::prefetch(address);
+    }
+}
+
 struct Avx2Bytes;
 
 impl Dot for Avx2Bytes {
@@ -138,6 +191,29 @@ impl Dot for Avx2Bytes {
 fn opaque(mut value: __m256i) -> __m256i {
     // SAFETY: there is no instruction.
     unsafe { asm!("/* {0} */", inout(ymm_reg) value, options(nomem, nostack, preserves_flags)) };
+    value
+}
+
+struct Avx512BwBytes;
+
+impl Dot for Avx512BwBytes {
+    type Vector = WithoutVnni;
+    const FORMAT: Format = Format::Bytes;
+    const SUMMING: Summing = Summing::Narrow;
+
+    intrinsics! {
+        fn dot(values: WithoutVnni, weights: WithoutVnni, sums: WithoutVnni) -> WithoutVnni = {
+            let pairs = _mm512_maddubs_epi16(values.bits(), weights.bits());
+            WithoutVnni(_mm512_castsi512_ps(opaque_512(_mm512_add_epi16(sums.bits(), pairs))))
+        };
+    }
+}
+
+#[inline]
+#[target_feature(enable = "avx512f")]
+fn opaque_512(mut value: __m512i) -> __m512i {
+    // SAFETY: there is no instruction.
+    unsafe { asm!("/* {0} */", inout(zmm_reg) value, options(nomem, nostack, preserves_flags)) };
     value
 }
 

@@ -57,6 +57,10 @@ impl DotJob for Product<'_> {
                 // SAFETY: the lengths were checked for every tile, and no block reaches past the last.
                 tile += unsafe {
                     match D::Vector::WIDTH {
+                        // Narrow sums need a second register each.
+                        GROUP if D::SUMMING == Summing::Narrow && tile + 2 < tiles => block.group::<D, 4, 3>(),
+                        GROUP if D::SUMMING == Summing::Narrow && tile + 1 < tiles => block.group::<D, 4, 2>(),
+                        GROUP if D::SUMMING == Summing::Narrow => block.group::<D, 8, 1>(),
                         GROUP if tile + 1 < tiles => block.group::<D, 8, 2>(),
                         GROUP => block.group::<D, 16, 1>(),
                         8 => block.group::<D, 4, 2>(),

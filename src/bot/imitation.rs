@@ -1,0 +1,114 @@
+//! Playing like a person. Ideas come as they do to people of the rank, and the first that survives a little reading is
+//! played.
+//!
+//! A small network's guesses at people's moves are weaker than the moves, since its own errors add to theirs. So each
+//! rank has a [`Style`], set by handicap matches.
+
+use std::ops::ControlFlow;
+use std::time::Instant;
+
+use libm::{logf, powf};
+use rand::Rng;
+use rand_chacha::ChaCha8Rng;
+
+use super::{HumanModel, Rank};
+use crate::board::Move;
+use crate::search::{Candidate, Limits, Restriction, Scheduler, Search, SearchOptions};
+
+/// An idea that is this much less likely than the first does not come at all.
+const FAINTEST_IDEA: f32 = 0.002;
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+struct Style {
+    /// The power that the people's policy is raised to.
+    habit: f32,
+    /// The power of the engine's own policy, which multiplies it.
+    instinct: f32,
+    /// How many moves are considered, on average.
+    ideas: f32,
+    visits_an_idea: f32,
+    /// The points that an idea may seem to lose and still be played.
+    tolerance: f32,
+}
+
+/// The ranks between two of these are interpolated.
+#[rustfmt::skip]
+const STYLES: [(Rank, Style); 3] = [
+    (Rank::kyu(30), Style { habit: 0.7, instinct: 0.0, ideas: 1.0, visits_an_idea: 1.0, tolerance: 3.0 }),
+    (Rank::kyu(8), Style { habit: 1.2, instinct: 0.4, ideas: 2.0, visits_an_idea: 1.0, tolerance: 2.0 }),
+    (Rank::dan(2), Style { habit: 0.5, instinct: 1.0, ideas: 8.0, visits_an_idea: 40.0, tolerance: 0.5 }),
+];
+
+impl Style {
+    fn of(rank: Rank) -> Self {
+        if let Ok(text) = std::env::var("GO_STYLE") {
+            let v: Vec<f32> = text.split(',').map(|w| w.parse().unwrap()).collect();
+            return Self { habit: v[0], instinct: v[1], ideas: v[2], visits_an_idea: v[3], tolerance: v[4] };
+        } // TUNING
+        let next = STYLES.partition_point(|entry| entry.0 < rank).clamp(1, STYLES.len() - 1);
+        let ((weaker, low), (stronger, high)) = (STYLES[next - 1], STYLES[next]);
+        let above_weaker = |rank: Rank| weaker.from_the_top() as f32 - rank.from_the_top() as f32;
+        let between = |low: f32, high: f32| low + (high - low) * above_weaker(rank) / above_weaker(stronger);
+        Self {
+            habit: between(low.habit, high.habit),
+            instinct: between(low.instinct, high.instinct),
+            ideas: between(low.ideas, high.ideas),
+            visits_an_idea: between(low.visits_an_idea, high.visits_an_idea),
+            tolerance: between(low.tolerance, high.tolerance),
+        }
+    }
+}
+
+pub(super) struct Imitation<'a> {
+    pub human: &'a mut HumanModel,
+    pub scheduler: &'a Scheduler,
+    /// Only its root is used.
+    pub search: &'a Search,
+    pub deadline: Option<Instant>,
+}
+
+impl Imitation<'_> {
+    /// None if nothing is left to play but what a search must weigh against passing.
+    pub fn choose(mut self, rank: Rank, rng: &mut ChaCha8Rng) -> Option<Move> {
+        if self.search.root_evaluation().likeliest().0 == Move::Pass {
+            return None;
+        }
+        let style = Style::of(rank);
+        let ideas = self.ideas(rank, style, rng);
+        if ideas.len() > 1 { self.first_sound(&ideas, style) } else { None }.or(ideas.first().copied())
+    }
+
+    /// In the order in which they come.
+    fn ideas(&mut self, rank: Rank, style: Style, rng: &mut ChaCha8Rng) -> Vec<Move> {
+        let (position, size) = (self.search.position(), self.search.position().size());
+        let habits = self.human.policy(rank.profile(), position, rng.random_range(0..size.symmetries()));
+        let habits = size.spread(&habits, 0.0);
+        let weigh = |&(choice, prior): &(Move, f32)| {
+            Some((choice, powf(habits[size.index_of(choice.vertex()?)], style.habit) * powf(prior, style.instinct)))
+        };
+        let mut weighted: Vec<(Move, f32)> = self.search.root_evaluation().moves.iter().filter_map(weigh).collect();
+        let top = weighted.iter().fold(0.0, |top, entry| entry.1.max(top));
+        weighted.retain(|entry| entry.1 >= FAINTEST_IDEA * top);
+        // Waiting times that are exponential make a weighted draw without replacement.
+        weighted.iter_mut().for_each(|entry| entry.1 = -logf(1.0 - rng.random::<f32>()) / entry.1);
+        weighted.sort_by(|a, b| a.1.total_cmp(&b.1));
+        weighted.into_iter().take((style.ideas + rng.random::<f32>()) as usize).map(|entry| entry.0).collect()
+    }
+
+    fn first_sound(&self, ideas: &[Move], style: Style) -> Option<Move> {
+        let position = self.search.position();
+        let restrictions = vec![Restriction::avoiding(position.mover(), ideas, 1).inverted(position.size())];
+        let options = SearchOptions { restrictions, weighs_pass: false, ..self.search.options().clone() };
+        let mut reading = self.scheduler.start(position.clone(), options, None);
+        reading.widen(ideas.len());
+        let limits = Limits::visits(1 + (ideas.len() as f32 * style.visits_an_idea) as u32).until(self.deadline);
+        let candidates = self.scheduler.run(reading, limits, |_| ControlFlow::Continue(())).report().candidates();
+        // The figure of a move that the search soon left is not to be trusted.
+        let most_visits = candidates.iter().map(|candidate| candidate.visits).max()?;
+        let trusted: Vec<&Candidate> = candidates.iter().filter(|other| 4 * other.visits >= most_visits).collect();
+        let best_lead = trusted.iter().map(|candidate| candidate.lead).fold(f32::MIN, f32::max);
+        let is_sound =
+            |idea: Move| trusted.iter().any(|read| read.choice == idea && read.lead >= best_lead - style.tolerance);
+        ideas.iter().copied().find(|&idea| is_sound(idea))
+    }
+}

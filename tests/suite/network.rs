@@ -172,7 +172,7 @@ fn only_a_human_style_network_follows_its_profile() {
     }
     assert_eq!(outputs(Shape::SMALL, "rank_5k"), outputs(Shape::SMALL, "proyear_1950"));
     assert_eq!((load(Shape::SMALL).profile(), load(Shape::HUMAN).profile()), (None, "rank_9d".parse().ok()));
-    for bad in ["", "rank", "rank_21k", "rank_0d", "rank_10d", "rank_1k_1k_1k", "proyear_2024", "rank_é"] {
+    for bad in ["", "rank", "rank_31k", "rank_0d", "rank_10d", "rank_1k_1k_1k", "proyear_2024", "rank_é"] {
         assert!(bad.parse::<Profile>().is_err(), "{bad}");
     }
 }

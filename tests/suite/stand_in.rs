@@ -55,7 +55,7 @@ fn a_bad_config_gets_one_line_that_names_the_cause() {
 fn play_takes_a_retaken_ko_and_a_suicide_which_the_bare_engine_refuses() {
     let suicide =
         "clear_board;play b A1;play w A2;play w B2;play w C1;play b B1;list_stones b;play b B1;play b A1;undo";
-    let run = run("rules = japanese", "", &format!("{KO};play w B2;list_stones b;{suicide};play w B1"));
+    let run = run("rules = japanese", "", &format!("{KO};play w B2;list_stones b;{suicide}"));
     assert!(!run.out.contains('?') && responses(&run)[9] == "= B3 A2 B1" && responses(&run)[16] == "=", "{}", run.out);
     assert!(engine(KO).handle("play w B2").starts_with('?'));
 }

@@ -25,8 +25,8 @@ def arguments() -> argparse.Namespace:
     parser.add_argument("examples", type=Path, help="the folder that `go-gtp label-games` wrote")
     parser.add_argument("start", type=Path, help="the main network")
     parser.add_argument("output", type=Path, help="the network file; the checkpoint is kept beside it")
-    parser.add_argument("--steps", type=int, default=4000)
-    parser.add_argument("--batch", default="19:56,9:64", help="each step's examples, by board size")
+    parser.add_argument("--steps", type=int, default=2800)
+    parser.add_argument("--batch", default="19:40,9:128", help="each step's examples, by board size")
     parser.add_argument("--rate", type=float, default=0.0015, help="the learning rate, which falls to nothing")
     parser.add_argument("--report", type=int, default=250, help="steps between reports and checkpoints")
     return parser.parse_args()
@@ -71,13 +71,13 @@ class Training:
         self.per_step = sum(count for _, count in self.shares)
         self.human = HumanNetwork(network_file.read(args.start)[0]).to(self.device)
         self.average = copy.deepcopy(self.human).requires_grad_(False)
-        self.optimiser, self.steps = Optimiser(self.human), 0
+        self.optimiser, self.steps, self.samples = Optimiser(self.human), 0, 0
         if self.checkpoint.exists():
             state = torch.load(self.checkpoint, map_location=self.device)
             self.human.load_state_dict(state["human"])
             self.average.load_state_dict(state["average"])
             self.optimiser.restore(state["optimiser"])
-            self.steps = state["steps"]
+            self.steps, self.samples = state["steps"], state["samples"]
 
     def step(self) -> None:
         self.human.zero_grad()
@@ -87,6 +87,7 @@ class Training:
             torch.autograd.backward(torch.stack(terms).sum() * count / self.per_step)
         nn.utils.clip_grad_norm_(self.human.parameters(), 4.0, error_if_nonfinite=True, foreach=True)
         self.steps += 1
+        self.samples += self.per_step
         self.optimiser.step(self.args.rate * min(self.steps / WARM_UP_STEPS, 1 - self.steps / (self.args.steps + 1)))
         for mean, parameter in zip(self.average.parameters(), self.human.parameters(), strict=True):
             mean.lerp_(parameter.detach(), max(0.003, 8 / (self.steps + 8)))
@@ -105,9 +106,9 @@ class Training:
     def report(self) -> None:
         weights = {"human": self.human.state_dict(), "average": self.average.state_dict()}
         partial = self.checkpoint.with_suffix(".partial")
-        torch.save(weights | {"optimiser": self.optimiser.state(), "steps": self.steps}, partial)
+        torch.save(weights | {"optimiser": self.optimiser.state(), "steps": self.steps, "samples": self.samples}, partial)
         partial.replace(self.checkpoint)
-        network_file.write(self.average.net, self.steps * self.per_step, self.args.output, self.average.encoder)
+        network_file.write(self.average.net, self.samples, self.args.output, self.average.encoder)
         figures = "; ".join(self.validate(examples) for examples, _ in self.shares)
         print(f"step {self.steps}, {time.process_time() / 60:.1f} CPU-minutes: {figures}", flush=True)
 

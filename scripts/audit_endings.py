@@ -139,12 +139,14 @@ def pass_cost(judge: Engine, game: Game, index: int, visits: int) -> float:
     return moving - passing
 
 
-def audit(judge: Engine, game: Game, visits: int) -> None:
+def audit(judge: Engine, second_judge: Engine, game: Game, visits: int) -> None:
     for index, move in enumerate(game.moves):
         if move.endswith("pass"):
             cost = pass_cost(judge, game, index, visits)
             if cost > COSTLY_PASS / 2:
                 cost = pass_cost(judge, game, index, 10 * visits)
+            if cost >= COSTLY_PASS and game.level_of(index) >= 7:
+                cost = pass_cost(second_judge, game, index, 10 * visits)
             game.pass_costs.append((index, round(cost, 1)))
         elif move.endswith("resign"):
             game.set_up(judge, index)
@@ -172,6 +174,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("model", help="the strong network")
     parser.add_argument("log", type=Path, help="a line of JSON for each game")
+    parser.add_argument("--second-model", help="a stronger one, with the last word on the costly passes of levels 7 up")
     parser.add_argument("--go-gtp", default="target/release/go-gtp")
     parser.add_argument("--games", type=int, default=300)
     parser.add_argument("--first", type=int, default=0, help="the first game's number, which is its seed")
@@ -179,12 +182,13 @@ def main() -> None:
     args = parser.parse_args()
     games = [Game(**json.loads(line)) for line in args.log.read_text().splitlines()] if args.log.exists() else []
     bots = [Engine(args.go_gtp, "--threads", "1", *flags) for flags in ([], ["--no-resign"])]
-    judge = Engine(args.go_gtp, "--threads", "1", "--seed", "1", "--model", args.model)
+    models = (args.model, args.second_model or args.model)
+    judge, second_judge = (Engine(args.go_gtp, "--threads", "1", "--seed", "1", "--model", model) for model in models)
     for number in range(args.first + len(games), args.first + args.games):
         game = draw_game(number)
         # Half the games are played out however they stand, since hopeless positions are where the bot is tempted.
         play(bots[number % 2], game)
-        audit(judge, game, args.visits)
+        audit(judge, second_judge, game, args.visits)
         games.append(game)
         with args.log.open("a") as log:
             print(json.dumps(asdict(game)), file=log)

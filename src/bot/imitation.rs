@@ -47,8 +47,8 @@ impl Style {
         } // TUNING
         let next = STYLES.partition_point(|entry| entry.0 < rank).clamp(1, STYLES.len() - 1);
         let ((weaker, low), (stronger, high)) = (STYLES[next - 1], STYLES[next]);
-        let above_weaker = |rank: Rank| weaker.from_the_top() as f32 - rank.from_the_top() as f32;
-        let between = |low: f32, high: f32| low + (high - low) * above_weaker(rank) / above_weaker(stronger);
+        let between =
+            |low: f32, high: f32| low + (high - low) * rank.steps_above(weaker) / stronger.steps_above(weaker);
         Self {
             habit: between(low.habit, high.habit),
             instinct: between(low.instinct, high.instinct),

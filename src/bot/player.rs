@@ -142,6 +142,10 @@ impl Bot {
         &mut self.human
     }
 
+    pub(crate) fn new_human_model(&self) -> HumanModel {
+        HumanModel::new(&self.options)
+    }
+
     pub(crate) fn human_profile(&self) -> Option<Profile> {
         self.options.config.profile().or(self.rank().map(Rank::profile))
     }

@@ -51,8 +51,18 @@ impl Rank {
     }
 
     /// 1 for 9 dan and 10 for 1 kyu, as the human-style networks count.
-    pub(crate) const fn from_the_top(self) -> usize {
+    pub(crate) const fn steps_from_top(self) -> usize {
         (10 - self.above_1k) as usize
+    }
+
+    pub(crate) fn steps_above(self, other: Self) -> f32 {
+        f32::from(self.above_1k - other.above_1k)
+    }
+
+    /// From 30 kyu to 9 dan.
+    #[must_use]
+    pub(crate) fn raised(self, steps: i8) -> Self {
+        Self { above_1k: self.above_1k + steps }.clamp(Self::kyu(30), Self::dan(9))
     }
 
     /// The nearest that the bot can play at.
@@ -61,7 +71,7 @@ impl Rank {
     }
 
     pub(crate) fn profile(self) -> Profile {
-        Profile::of_rank(self.from_the_top())
+        Profile::of_rank(self.steps_from_top())
     }
 }
 

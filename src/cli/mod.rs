@@ -14,7 +14,9 @@ mod score;
 mod svg;
 
 use std::io::{self, IsTerminal, Write};
+use std::path::PathBuf;
 
+use anyhow::Context;
 use clap::CommandFactory;
 use rayon::prelude::*;
 
@@ -81,6 +83,13 @@ pub fn note(text: impl std::fmt::Display) {
 pub fn printable(text: &str) -> String {
     let reorders_text = |symbol| matches!(symbol, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     text.replace(|symbol: char| symbol.is_control() || reorders_text(symbol), " ")
+}
+
+/// Where the program keeps things of one kind: where `variable` says, or in the user's data folder.
+fn data_folder(kind: &str, variable: &str) -> anyhow::Result<PathBuf> {
+    let chosen = std::env::var_os(variable).filter(|folder| !folder.is_empty()).map(PathBuf::from);
+    let usual = || dirs::data_local_dir().map(|data| data.join("go-gtp").join(kind));
+    chosen.or_else(usual).with_context(|| format!("you have no data folder: name one in {variable}"))
 }
 
 /// A bar on standard error, drawn only if that is a terminal.

@@ -5,15 +5,14 @@ use std::io::{self, IsTerminal};
 use crate::board::{Board, ByColor, Color, PointSet, Vertex};
 use crate::game::{Game, GameResult, Marks, ScoredBy};
 
-const WOOD: &str = "\x1b[48;5;179m";
-const RESET: &str = "\x1b[0m";
-const LINES: &str = "\x1b[38;5;94m";
-const HIGHLIGHT: &str = "\x1b[38;5;160m";
-const INK: ByColor<&str> = ByColor { black: "\x1b[38;5;16m", white: "\x1b[38;5;231m" };
+pub const WOOD: u8 = 179;
+pub const HIGHLIGHT: u8 = 160;
+const LINES: u8 = 94;
+const INK: ByColor<u8> = ByColor { black: 16, white: 231 };
 
 #[derive(Clone, Copy)]
 pub struct Painter {
-    is_coloured: bool,
+    pub is_coloured: bool,
 }
 
 impl Painter {
@@ -29,29 +28,33 @@ impl Painter {
         self.draw(game.board(), last, Marks::default(), ByColor::default())
     }
 
+    pub fn key(self) -> &'static str {
+        if self.is_coloured { "× dead, ◆ in seki, ▪ territory" } else { "x o dead, # @ in seki, b w territory" }
+    }
+
     /// The stones with their marks, the territory, and a key.
     pub fn count(self, game: &Game, marks: Marks) -> String {
-        let key = if self.is_coloured {
-            "× dead, ◆ in seki, ▪ territory"
-        } else {
-            "x o dead, # @ in seki, b w territory"
-        };
+        let key = self.key();
         format!("{}\n   {key}", self.draw(game.board(), None, marks, game.counted_points(marks)))
+    }
+
+    /// The colour, of the terminal's 256, and the symbol.
+    pub fn point(self, board: &Board, vertex: Vertex, marks: Marks, territory: ByColor<PointSet>) -> (u8, char) {
+        let owner = Color::BOTH.into_iter().find(|&color| territory[color].contains(vertex));
+        let (color, plain, fancy) = match (board.get(vertex), owner) {
+            (Some(color), _) if marks.dead.contains(vertex) => (Some(color), ['x', 'o'][color as usize], '×'),
+            (Some(color), _) if marks.seki.contains(vertex) => (Some(color), ['#', '@'][color as usize], '◆'),
+            (Some(color), _) => (Some(color), board.symbol(vertex), '●'),
+            (None, Some(color)) => (Some(color), ['b', 'w'][color as usize], '▪'),
+            (None, None) => (None, board.symbol(vertex), if board.size().is_star_point(vertex) { '+' } else { '·' }),
+        };
+        (color.map_or(LINES, |color| INK[color]), if self.is_coloured { fancy } else { plain })
     }
 
     fn draw(self, board: &Board, last: Option<Vertex>, marks: Marks, territory: ByColor<PointSet>) -> String {
         let last_column = board.size().width() - 1;
         board.size().draw(|vertex| {
-            let owner = Color::BOTH.into_iter().find(|&color| territory[color].contains(vertex));
-            let (color, plain, fancy) = match (board.get(vertex), owner) {
-                (Some(color), _) if marks.dead.contains(vertex) => (Some(color), ['x', 'o'][color as usize], '×'),
-                (Some(color), _) if marks.seki.contains(vertex) => (Some(color), ['#', '@'][color as usize], '◆'),
-                (Some(color), _) => (Some(color), board.symbol(vertex), '●'),
-                (None, Some(color)) => (Some(color), ['b', 'w'][color as usize], '▪'),
-                (None, None) => {
-                    (None, board.symbol(vertex), if board.size().is_star_point(vertex) { '+' } else { '·' })
-                }
-            };
+            let (ink, symbol) = self.point(board, vertex, marks, territory);
             let is_last = last == Some(vertex);
             let follows_last =
                 last.is_some_and(|last| (last.row(), last.column() + 1) == (vertex.row(), vertex.column()));
@@ -67,11 +70,16 @@ impl Painter {
                 true => " ",
                 false => "",
             };
-            let ink = color.map_or(LINES, |color| INK[color]);
             if self.is_coloured {
-                format!("{WOOD}{HIGHLIGHT}{before}{ink}{fancy}{HIGHLIGHT}{after}{RESET}")
+                let pen = |colour: u8| format!("\x1b[38;5;{colour}m");
+                format!(
+                    "\x1b[48;5;{WOOD}m{}{before}{}{symbol}{}{after}\x1b[0m",
+                    pen(HIGHLIGHT),
+                    pen(ink),
+                    pen(HIGHLIGHT)
+                )
             } else {
-                format!("{before}{plain}{after}")
+                format!("{before}{symbol}{after}")
             }
         })
     }
@@ -84,9 +92,7 @@ pub fn workings(result: &GameResult) -> String {
         for color in Color::BOTH {
             let mut sum = match result.scored_by {
                 Some(ScoredBy::Area) => format!("{} area", area[color]),
-                _ => {
-                    format!("{} territory - {} lost as prisoners", territory[color], result.prisoners[color.opponent()])
-                }
+                _ => format!("{} territory + {} prisoners", territory[color], result.prisoners[color]),
             };
             if result.tax[color] > 0 {
                 sum += &format!(" - {} tax", result.tax[color]);
@@ -100,7 +106,13 @@ pub fn workings(result: &GameResult) -> String {
                     sum += &format!(" + {} for the handicap", result.compensation);
                 }
             }
-            text += &format!("{}: {sum} = {}\n", color.title(), scores[color]);
+            // The library takes each side's losses off, where players add their captures. The margin is the same.
+            let all_prisoners = if result.scored_by == Some(ScoredBy::Area) {
+                0
+            } else {
+                result.prisoners.black + result.prisoners.white
+            };
+            text += &format!("{}: {sum} = {}\n", color.title(), scores[color] + all_prisoners.into());
         }
     }
     format!("{text}{result} ({})", result.short_form())

@@ -78,6 +78,10 @@ impl Network {
         &self.shared.model.name
     }
 
+    pub(crate) fn weights(&self) -> usize {
+        self.model().weights
+    }
+
     /// Of the file's format.
     pub(crate) fn version(&self) -> u32 {
         self.model().version

@@ -55,7 +55,7 @@ fn score_shows_its_workings_and_keeps_names_as_text() {
     let run = folder.run("score game.sgf --svg out.svg", "");
     assert!(
         run.out
-            .contains("White: 27 territory - 1 lost as prisoners + 6.5 komi = 32.5\nBlack wins by 3.5 points. (B+3.5)"),
+            .contains("36 territory + 1 prisoners = 37\nWhite: 27 territory + 0 prisoners + 6.5 komi = 33.5\nBlack wins by 3.5 points. (B+3.5)"),
         "{}",
         run.out
     );
@@ -125,4 +125,50 @@ fn play_ends_with_the_marking_and_the_workings() {
     assert!(proposing.contains("White accepts your marks") && proposing.contains("(B+3.5)"), "{proposing}");
     let answering = folder.run("play --resume game.sgf --color white", "accept\n").out;
     assert!(answering.contains("Black proposes") && answering.contains("(B+3.5)"), "{answering}");
+}
+
+#[test]
+fn review_takes_a_folder_and_a_range_and_goes_on_after_a_bad_file() {
+    let two_games = format!("{BLUNDER}(;SZ[9];B[ee])");
+    let folder = Folder::with(&[("games/a.sgf", "nothing"), ("games/b.sgf", &two_games), ("games/c.sgf", BLUNDER)]);
+    let run = folder.run("review games --json --visits 4 --moves 6-8", "");
+    let lines = run.json_lines();
+    assert_eq!(Vec::from_iter(lines.iter().map(|line| line["error"].is_string())), [true, false, true, false]);
+    assert!(!run.succeeded && run.err.contains("b.sgf, game 2: the game has only 1 moves"), "{}", run.err);
+    let (moves, blunder) = (lines[1]["moves"].as_array().unwrap(), &lines[1]["moves"][1]);
+    assert_eq!((moves.len(), &lines[1]["mistakes"][0]), (3, &7.into()));
+    assert!(
+        blunder["number"] == 7 && blunder["color"] == "black" && blunder["move"] == "J9" && blunder["best"] != "J9"
+    );
+    assert!(blunder["loss"].as_f64().unwrap() > 3.0);
+
+    assert!(folder.run("review games --html out.html", "").err.contains("must be a folder"));
+    assert!(folder.run("review games/b.sgf games/c.sgf --visits 1 --html .", "").succeeded);
+    assert_eq!(folder.names(), ["b.html", "c.html", "games"]);
+}
+
+#[test]
+fn an_oversight_that_both_players_repeat_does_not_fill_the_list() {
+    // A black chain and a white one are each in atari at E5, while both play along the edges.
+    let race = "(;SZ[9]AB[ae:de][fd:id][ff:if]AW[fe:ie][ad:dd][af:df];B[aa];W[ia];B[ca];W[ga];B[ai];W[ii];B[ci];W[gi])";
+    let review = &Folder::with(&[]).run("review - --json --visits 8", race).json_lines()[0];
+    let misses = |number: &&serde_json::Value| review["moves"][number.as_u64().unwrap() as usize - 1]["best"] == "E5";
+    let all = Vec::from_iter(review["moves"].as_array().unwrap().iter().map(|played| &played["number"]));
+    let listed = review["mistakes"].as_array().unwrap().iter().filter(misses).count();
+    assert!(all.into_iter().filter(misses).count() >= 6 && (1..=2).contains(&listed), "{review}");
+}
+
+#[test]
+fn a_game_that_is_left_is_kept_until_it_is_over() {
+    let folder = Folder::with(&[]);
+    assert!(folder.run("play --resume", "").err.contains("no unfinished game"));
+    assert!(folder.run("play --size 9 --level 2 --seed 1", "e5\nestimate\n").out.contains("points ahead."));
+    assert!(folder.run("play --size 5", "").err.contains("play --resume"));
+    let resumed = folder.run("play --resume", "rematch\nresign\nreview\nrematch\n").out;
+    for said in
+        ["go-gtp level 2", "Black, move 3>", "when the game is over", "Black: 1 moves", ".html", "Black, move 1>"]
+    {
+        assert!(resumed.contains(said), "{said}: {resumed}");
+    }
+    assert!(folder.run("play --resume", "").err.contains("no unfinished game") && folder.names().is_empty());
 }

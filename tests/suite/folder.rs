@@ -4,7 +4,8 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
-pub struct Folder(tempfile::TempDir);
+/// The second folder stands for the user's data folder.
+pub struct Folder(tempfile::TempDir, tempfile::TempDir);
 
 pub struct Run {
     pub succeeded: bool,
@@ -15,7 +16,7 @@ pub struct Run {
 
 impl Folder {
     pub fn with(files: &[(&str, &str)]) -> Self {
-        let folder = Self(tempfile::tempdir().unwrap());
+        let folder = Self(tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
         for (name, text) in files {
             std::fs::create_dir_all(folder.path(name).parent().unwrap()).unwrap();
             std::fs::write(folder.path(name), text).unwrap();
@@ -41,7 +42,7 @@ impl Folder {
 
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_go-gtp"));
-        command.args(arguments.split_whitespace()).current_dir(&self.0);
+        command.args(arguments.split_whitespace()).current_dir(&self.0).env("GO_GTP_GAMES", self.1.path());
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command
     }

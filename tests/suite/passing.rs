@@ -92,3 +92,30 @@ fn the_first_four_levels_play_a_hopeless_game_to_the_count() {
     let resigns = |number| bot(level(number), |_| ()).choose(&game, Black) == Decision::Resign;
     assert_eq!([1, 2, 3, 4, 5].map(resigns), [false, false, false, false, true]);
 }
+
+/// The black group on the right cannot be captured as it stands, but its liberties lead into all of White's centre.
+const LEAKING_SEKI: &str = "
+    . X O X X O O X X . X . X . X . X X X
+    . X . X O . O X X X X X O X X X X O O
+    X X X X O O O O O X X O O O O O O O .
+    X O X O . X O X X O X O O . . . O O O
+    O O O O O . O . . O X O . O O O O X O
+    . O X X . X . X X O X O X X X O X X X
+    . O O X X . X . . O X O X . . X X O X
+    . O X X . X . O O . O O X O O X O O X
+    . . . . O . X . O X . . X . . X O . .
+    O O O O O X . . . O O O X X X X O X .
+    . X X O X O O . . O . . O O X O O X .
+    X . X O X . . . . X O O X O O O O O .
+    . X O O X X X . . X . . . . . X O . .
+    O X X X O O . . . . . X O X . X . X .
+    . O . X X O . . O O O O O X . . X . .
+    O X X X O . X O X X X O O O O O O X .
+    O O O O . O O O X X X X O X X X O O O
+    . X . . O . X O X O X . X . . X X X O
+    . . . . . . . O O O X X . . . . . X O";
+
+#[test]
+fn the_border_of_a_seki_is_closed_before_passing() {
+    assert_ne!(bot(level(7), |_| ()).choose(&game_from(LEAKING_SEKI, |_| ()), White), Decision::Play(Move::Pass));
+}

@@ -57,8 +57,10 @@ impl NeutralPoints {
         let unclaimed = (board.empty_points() | marks.dead) - count.enclosed(mover) - count.enclosed(mover.opponent());
         let wide = areas_of_at_least(4, unclaimed);
         let is_safe = |vertex: Vertex| board.is_empty_at(vertex) && !board.is_self_atari(mover, vertex);
+        // Liberties that lead into a large area are no part of a seki, but a border that is still to be closed.
+        let in_seki = marks.seki.grown() - areas_of_at_least(LIVING_ROOM, unclaimed);
         // An area that is all but one side's is closed at its gap, not filled.
-        let open = (unclaimed - marks.seki.grown()).filter(is_safe).filter(|vertex| {
+        let open = (unclaimed - in_seki).filter(is_safe).filter(|vertex| {
             let owner = evaluation.owner(board.size(), vertex);
             owner.abs() < OPEN || beside_living(if owner > 0.0 { mover.opponent() } else { mover }).contains(vertex)
         });

@@ -106,7 +106,7 @@ impl Labeller {
             planes | marks | u32::from(owner as i8 as u8) << OWNER_BYTE
         });
         let values = ending_for_black.values;
-        let labels = [rank.from_the_top() as f32, 0.5 + 0.5 * sign * (values.win - values.loss), sign * values.lead];
+        let labels = [rank.steps_from_top() as f32, 0.5 + 0.5 * sign * (values.win - values.loss), sign * values.lead];
         words.chain(features.globals.into_iter().chain(labels).map(f32::to_bits)).flat_map(u32::to_le_bytes).collect()
     }
 }

@@ -13,7 +13,6 @@ use self::known::{KNOWN, Known};
 use crate::files::{Destination, write_whole};
 
 const RELEASES: &str = "https://github.com/lightvector/KataGo/releases/download";
-const FOLDER_VARIABLE: &str = "GO_GTP_NETWORKS";
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Networks are kept in your data folder, or in the folder that GO_GTP_NETWORKS names.")]
@@ -56,9 +55,7 @@ pub fn resolve(model: &Path) -> anyhow::Result<PathBuf> {
 }
 
 fn folder() -> anyhow::Result<PathBuf> {
-    let chosen = std::env::var_os(FOLDER_VARIABLE).filter(|folder| !folder.is_empty()).map(PathBuf::from);
-    let usual = || dirs::data_local_dir().map(|data| data.join("go-gtp").join("networks"));
-    chosen.or_else(usual).with_context(|| format!("you have no data folder: name one in {FOLDER_VARIABLE}"))
+    super::data_folder("networks", "GO_GTP_NETWORKS")
 }
 
 fn shown(path: &Path) -> String {

@@ -57,7 +57,7 @@ pub fn bot_seat(record: &Record) -> Option<(Color, Option<Strength>)> {
     })
 }
 
-fn to_sgf(game: &Game, bot: Color, strength: Option<Strength>) -> String {
+pub fn to_sgf(game: &Game, bot: Color, strength: Option<Strength>) -> String {
     let mut record = Record::from_game(game);
     record.node_mut(record.root()).add(&format!("P{}", bot.letter()), &bot_name(strength));
     record.to_string()

@@ -1,32 +1,45 @@
-//! The course of a game between a person and the bot.
+//! The course of a game between a person and the bot, however it is shown.
 
-use std::io::Write;
+use std::path::PathBuf;
 
-use anyhow::{anyhow, bail};
+use anyhow::{Context, anyhow, bail, ensure};
 
-use super::saving::{Saves, bot_name};
-use crate::board::{Color, Move, Vertex};
+use super::autosave::Autosave;
+use super::saving::{Saves, bot_name, to_sgf};
+use crate::board::{ByColor, Color, Move, PointSet, Vertex};
 use crate::bot::{Bot, Decision, MarkingAction};
-use crate::cli::picture::{Painter, workings};
-use crate::cli::printable;
-use crate::game::{Event, Game, GameError, Phase};
+use crate::cli::picture::workings;
+use crate::cli::review::Reviewed;
+use crate::cli::{printable, records};
+use crate::game::{Event, Game, GameError, Marks, Phase};
+use crate::review::ReviewOptions;
+use crate::sgf::Record;
 
 const HINT_VISITS: u32 = 400;
+const ESTIMATE_VISITS: u32 = 100;
+/// An estimate shows a point as a colour's if its ownership is surer than this.
+const LIKELY: f32 = 0.6;
 const HELP: &str = "\
 D4           play on that point
 pass         two passes in a row stop play, and the dead stones are then agreed
 undo         take back your last move
 hint         ask for a good move
+estimate     ask who is ahead
 resign       give up
 save [FILE]  write the game as SGF; go on with `go-gtp play --resume FILE`
 board        show the board again
+rematch      after the game, play another on the same terms
+review       after the game, find your costliest moves
 quit         leave";
 const MARKING_HELP: &str = "Type a point to mark or unmark its stones as dead, seki and a point for a seki, then done.";
 const ANSWER_HELP: &str = "Type accept to count the game so, or dispute to play on.";
 
 pub enum Next {
-    Show,
+    Continue,
+    Draw,
     Say(String),
+    /// With the points that each colour is likely to get.
+    Estimate(String, ByColor<PointSet>),
     Quit,
 }
 
@@ -34,53 +47,97 @@ pub struct Table {
     game: Game,
     bot: Bot,
     human: Color,
-    painter: Painter,
     saves: Saves,
-    /// The game as it was last drawn.
-    shown: Option<Game>,
-    was_warned: bool,
+    autosave: Autosave,
+    /// The game as the last call of `advance` saw it, and where it is kept if that worked.
+    seen: Option<Game>,
+    kept_at: Option<PathBuf>,
+    warning: Option<String>,
+    has_failed_to_keep: bool,
+    was_asked_to_stay: bool,
 }
 
 impl Table {
-    pub fn new(game: Game, bot: Bot, human: Color, painter: Painter, saves: Saves) -> Self {
-        Self { game, bot, human, painter, saves, shown: None, was_warned: false }
+    pub fn new(game: Game, bot: Bot, human: Color, saves: Saves, autosave: Autosave) -> Self {
+        let (seen, kept_at, warning) = (None, None, None);
+        Self {
+            game,
+            bot,
+            human,
+            saves,
+            autosave,
+            seen,
+            kept_at,
+            warning,
+            has_failed_to_keep: false,
+            was_asked_to_stay: false,
+        }
     }
 
-    /// Lets the bot act until it is the person's turn, and shows the board if it has changed.
-    pub fn advance(&mut self, out: &mut impl Write) -> anyhow::Result<()> {
-        let (bot, settings) = (self.human.opponent(), self.game.settings());
-        if self.shown.is_none() {
-            let (you, opponent) = (self.human.title(), bot_name(Some(self.bot.strength())));
-            writeln!(
-                out,
-                "You are {you} against {opponent}; {} rules, komi {}. Type help for the commands.",
-                settings.rules_name(),
-                settings.komi
-            )?;
+    pub fn game(&self) -> &Game {
+        &self.game
+    }
+
+    pub fn terms(&self) -> String {
+        let (you, opponent, settings) = (self.human.title(), bot_name(Some(self.bot.strength())), self.game.settings());
+        format!("You are {you} against {opponent}; {} rules, komi {}.", settings.rules_name(), settings.komi)
+    }
+
+    pub fn is_bots_turn(&self) -> bool {
+        matches!(self.game.phase(), Phase::Play(color) | Phase::Marking(color) if color != self.human)
+    }
+
+    /// Keeps the game, takes the next step that is not the person's, and tells of it. None if there is no such step.
+    pub fn advance(&mut self) -> anyhow::Result<Option<String>> {
+        let was_marking = self.seen.as_ref().is_some_and(|seen| seen.marking().is_some());
+        if self.seen.as_ref() != Some(&self.game) {
+            self.keep();
         }
-        loop {
-            let deed = match self.game.phase() {
-                Phase::Play(color) if color == bot => self.bot_moves()?,
-                Phase::Marking(color) if color == bot => match self.bot.mark(&mut self.game, bot)? {
-                    MarkingAction::Done => "proposes these marks",
-                    MarkingAction::Accept => "accepts your marks",
-                    MarkingAction::Dispute => "disputes your marks, so play goes on",
-                }
-                .to_owned(),
-                _ => break,
-            };
-            writeln!(out, "{} {deed}.", bot.title())?;
-        }
-        if self.shown.as_ref() != Some(&self.game) {
-            let was_marking = self.shown.as_ref().is_some_and(|shown| shown.marking().is_some());
-            if !was_marking && self.game.marking().is_some_and(|marking| !marking.proposed()) {
-                self.game.set_marks(self.human, self.bot.judge(&self.game).marks())?;
-                writeln!(out, "Play has stopped. To begin with, the marks are the engine's.")?;
+        let bot = self.human.opponent();
+        let deed = match self.game.phase() {
+            Phase::Play(color) if color == bot => self.bot_moves()?,
+            Phase::Marking(color) if color == bot => match self.bot.mark(&mut self.game, bot)? {
+                MarkingAction::Done => "proposes these marks",
+                MarkingAction::Accept => "accepts your marks",
+                MarkingAction::Dispute => "disputes your marks, so play goes on",
             }
-            writeln!(out, "\n{}", self.picture())?;
-            (self.shown, self.was_warned) = (Some(self.game.clone()), false);
+            .to_owned(),
+            Phase::Marking(_) if !was_marking && self.game.marking().is_some_and(|marking| !marking.proposed()) => {
+                self.game.set_marks(self.human, self.bot.judge(&self.game).marks())?;
+                return Ok(Some("Play has stopped. To begin with, the marks are the engine's.".to_owned()));
+            }
+            _ => return Ok(None),
+        };
+        Ok(Some(format!("{} {deed}.", bot.title())))
+    }
+
+    fn sgf(&self) -> String {
+        to_sgf(&self.game, self.human.opponent(), Some(self.bot.strength()))
+    }
+
+    fn keep(&mut self) {
+        (self.seen, self.was_asked_to_stay) = (Some(self.game.clone()), false);
+        if self.kept_at.is_none() && !self.game.moves().any(|(color, _)| color == self.human) {
+            return;
         }
-        Ok(())
+        let kept = self.autosave.keep(&self.sgf(), self.game.phase() == Phase::Over);
+        if let (Err(cause), false) = (&kept, self.has_failed_to_keep) {
+            self.warning = Some(printable(&format!("The game is not being kept: {cause:#}.")));
+        }
+        (self.has_failed_to_keep, self.kept_at) = (kept.is_err(), kept.ok());
+    }
+
+    pub fn take_warning(&mut self) -> Option<String> {
+        self.warning.take()
+    }
+
+    /// Where the game is, for whoever leaves it.
+    pub fn farewell(&self) -> Option<String> {
+        let path = printable(&self.kept_at.as_ref()?.display().to_string());
+        Some(match self.game.phase() {
+            Phase::Over => format!("The game is kept as {path}."),
+            _ => "The game is kept. Go on with it by `go-gtp play --resume`.".to_owned(),
+        })
     }
 
     fn bot_moves(&mut self) -> Result<String, GameError> {
@@ -92,38 +149,44 @@ impl Table {
         }
     }
 
-    fn picture(&self) -> String {
+    pub fn marks(&self) -> Option<Marks> {
+        self.game.agreed_marks().or(self.game.marking().map(|marking| marking.marks()))
+    }
+
+    /// The captures, the count with the marks so far, or the result.
+    pub fn standing(&self) -> String {
         let (game, captures) = (&self.game, self.game.board().captures());
-        let marks = game.agreed_marks().or(game.marking().map(|marking| marking.marks()));
-        let board = marks.map_or_else(|| self.painter.position(game), |marks| self.painter.count(game, marks));
-        let below = match (game.result(), game.marking()) {
+        match (game.result(), game.marking()) {
             (Some(result), _) => workings(&result),
             (None, Some(marking)) => {
                 let preview = game.count_marks(marking.marks()).short_form();
                 format!("With these marks: {preview}. {}", if marking.proposed() { ANSWER_HELP } else { MARKING_HELP })
             }
             (None, None) => format!("Captured: {} by Black, {} by White.", captures.black, captures.white),
-        };
-        format!("{board}\n{below}")
+        }
     }
 
     pub fn prompt(&self) -> String {
         match self.game.marking() {
-            _ if self.game.phase() == Phase::Over => "save, undo or quit".to_owned(),
+            _ if self.game.phase() == Phase::Over => "rematch, review, save, undo or quit".to_owned(),
             Some(marking) => if marking.proposed() { "accept or dispute" } else { "mark, then done" }.to_owned(),
             None => format!("{}, move {}", self.human.title(), self.game.moves().count() + 1),
         }
     }
 
-    /// An unfinished game that is not saved is only left at the second asking.
-    pub fn may_quit(&mut self) -> bool {
-        std::mem::replace(&mut self.was_warned, true)
-            || self.game.phase() == Phase::Over
-            || self.saves.holds(&self.game)
+    /// An unfinished game that could not be kept is only left at the second asking.
+    pub fn reason_to_stay(&mut self) -> Option<&'static str> {
+        let is_safe = !self.has_failed_to_keep || self.game.phase() == Phase::Over || self.saves.holds(&self.game);
+        let was_asked = std::mem::replace(&mut self.was_asked_to_stay, true);
+        (!is_safe && !was_asked).then_some("The game is not saved. Type save, or quit again to leave it.")
     }
 
-    /// An error is the person's mistake, and changes nothing.
-    pub fn obey(&mut self, line: &str) -> anyhow::Result<Next> {
+    /// A person's mistake is explained, and changes nothing.
+    pub fn obey(&mut self, line: &str) -> Next {
+        self.try_to_obey(line).unwrap_or_else(|mistake| Next::Say(printable(&format!("{mistake:#}."))))
+    }
+
+    fn try_to_obey(&mut self, line: &str) -> anyhow::Result<Next> {
         let (word, rest) = line.split_once(char::is_whitespace).map_or((line, ""), |(word, rest)| (word, rest.trim()));
         let (game, human) = (&mut self.game, self.human);
         match (word.to_lowercase().as_str(), rest) {
@@ -132,8 +195,11 @@ impl Table {
             ("help" | "?", _) => {
                 return Ok(Next::Say(format!("{HELP}\n\nAt the end: {MARKING_HELP}\nOr: {ANSWER_HELP}")));
             }
-            ("board", "") => return Ok(Next::Say(self.picture())),
+            ("board", "") => return Ok(Next::Draw),
             ("hint", "") => return self.hint().map(Next::Say),
+            ("estimate" | "score", "") => return Ok(self.estimate()),
+            ("rematch", "") => return self.rematch().map(Next::Say),
+            ("review", "") => return self.review().map(Next::Say),
             ("save", name) => {
                 let path = self.saves.save(name, game, human.opponent(), Some(self.bot.strength()))?;
                 return Ok(Next::Say(printable(&format!("Saved as {}.", path.display()))));
@@ -157,7 +223,7 @@ impl Table {
             }
             _ => bail!("{line:.40} is neither a point nor a command; type help for the list"),
         }
-        Ok(Next::Show)
+        Ok(Next::Continue)
     }
 
     fn undo(&mut self) -> anyhow::Result<()> {
@@ -179,5 +245,41 @@ impl Table {
         let best = self.bot.analyze(&self.game, self.human, HINT_VISITS).moves.swap_remove(0);
         let side = if best.lead >= 0.0 { "ahead" } else { "behind" };
         Ok(format!("Try {}. You would be about {:.0} points {side}.", best.choice, best.lead.abs()))
+    }
+
+    fn estimate(&self) -> Next {
+        let (turn, board) = (self.game.turn(), self.game.board());
+        let analysis = self.bot.analyze(&self.game, turn, ESTIMATE_VISITS);
+        let leader = if analysis.lead >= 0.0 { turn } else { turn.opponent() };
+        let likely_points = |color: Color| {
+            let owners = board.size().vertices().zip(&analysis.ownership);
+            owners.filter(|&(_, owner)| owner * turn.sign() * color.sign() > LIKELY).map(|(vertex, _)| vertex).collect()
+        };
+        let text = format!("{} is about {:.0} points ahead.", leader.title(), analysis.lead.abs());
+        Next::Estimate(text, ByColor::from_fn(likely_points))
+    }
+
+    fn rematch(&mut self) -> anyhow::Result<String> {
+        ensure!(self.game.phase() == Phase::Over, "a rematch is for when the game is over; you may resign");
+        let set_up =
+            self.game.events().iter().take_while(|event| matches!(event, Event::Handicap { .. } | Event::Setup { .. }));
+        self.game = Game::replay(self.game.settings(), set_up.cloned())?;
+        (self.saves, self.autosave, self.kept_at) = Default::default();
+        self.bot.new_game();
+        Ok(self.terms())
+    }
+
+    /// The page is put beside the kept game.
+    fn review(&mut self) -> anyhow::Result<String> {
+        ensure!(self.game.phase() == Phase::Over, "a review is for when the game is over; until then there is hint");
+        let record = Record::parse(self.sgf().as_bytes())?;
+        let options = ReviewOptions { color: Some(self.human), ..ReviewOptions::default() };
+        let reviewed = Reviewed::new(&self.bot, &record, record.replay(self.game.settings(), None)?, options)?;
+        let mut text = reviewed.summary();
+        if let Some(page) = self.kept_at.as_ref().map(|game| game.with_extension("html")) {
+            records::write(&page, &reviewed.page()).context("the review cannot be kept")?;
+            text += &format!("\nTo see the mistakes on the board, open {}", printable(&page.display().to_string()));
+        }
+        Ok(text)
     }
 }

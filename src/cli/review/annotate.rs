@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use super::Review;
 use crate::board::{Color, Move};
+use crate::review::Review;
 use crate::sgf::{Node, NodeId, Record, write_move};
 
 const SIGNATURE: &str = "go-gtp: ";

@@ -1,101 +1,168 @@
-//! `go-gtp review`: finds the costliest moves of a game.
+//! `go-gtp review`: finds the costliest moves of games.
 
 mod annotate;
+mod outputs;
 mod page;
+mod summary;
 
 use std::io::{self, Write};
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, bail, ensure};
+use serde_json::json;
 
-use super::{EngineFlags, printable, progress_bar, records};
-use crate::board::Color;
+use self::outputs::Outputs;
+use super::listing::{Listed, list_files};
+use super::{EngineFlags, note, printable, progress_bar, records};
+use crate::board::{ByColor, Color};
 use crate::bot::{Bot, Options};
 use crate::review::{Review, ReviewOptions};
-use crate::sgf::{Record, Replay};
+use crate::sgf::{NodeId, Record, Replay};
 
 const MAX_MOVES: usize = 2000;
 
 #[derive(Debug, clap::Args)]
-#[command(
-    after_help = "Each position gets --visits (default 100) or --move-time, and the costliest moves six times that."
-)]
+#[command(after_help = "Each position gets --visits or --move-time, and the costliest moves ten times that. \
+    The default is 28 visits, or 6 with a large network.")]
 pub struct Args {
-    /// An SGF, GIB, NGF or UGF file; - is standard input
-    file: PathBuf,
-    /// Write the record with comments and variations added
+    /// SGF, GIB, NGF or UGF files, or folders of them; - is standard input
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// Write the record with comments and variations added; for several files, name a folder
     #[arg(long, value_name = "OUT")]
     sgf: Option<PathBuf>,
-    /// Write a page for a browser, which needs no other file
+    /// Write a page for a browser, which needs no other file; for several files, name a folder
     #[arg(long, value_name = "OUT")]
     html: Option<PathBuf>,
+    /// Print one line of JSON for each game
+    #[arg(long)]
+    json: bool,
     /// How many mistakes to list
     #[arg(long, default_value_t = 10, value_name = "N")]
     top: usize,
     /// List only this colour's mistakes
     #[arg(long, alias = "colour", value_name = "black|white")]
     color: Option<Color>,
+    /// Review only these moves, such as 40-120, or 40- for the rest
+    #[arg(long, value_name = "A-B", value_parser = move_numbers)]
+    moves: Option<RangeInclusive<usize>>,
+}
+
+fn move_numbers(text: &str) -> Result<RangeInclusive<usize>, &'static str> {
+    let (first, last) = text.split_once(['-', '–']).unwrap_or((text, text));
+    let last = if last.is_empty() { Ok(usize::MAX) } else { last.trim().parse() };
+    match (first.trim().parse(), last) {
+        (Ok(first @ 1..), Ok(last)) if first <= last => Ok(first..=last),
+        _ => Err("give the numbers of the first move and the last, such as 40-120"),
+    }
+}
+
+/// A review, and where its moves are in the record.
+pub struct Reviewed<'a> {
+    record: &'a Record,
+    move_nodes: Vec<NodeId>,
+    /// The record's first moves, which only place the handicap.
+    handicap_moves: usize,
+    review: Review,
+}
+
+impl<'a> Reviewed<'a> {
+    /// Shows its progress on a terminal.
+    pub fn new(bot: &Bot, record: &'a Record, replay: Replay, options: ReviewOptions) -> anyhow::Result<Self> {
+        let Replay { game, move_nodes, handicap_moves } = replay;
+        ensure!(!move_nodes.is_empty(), "the game has no moves to review");
+        ensure!(move_nodes.len() <= MAX_MOVES, "a review takes at most {MAX_MOVES} moves");
+        ensure!(
+            options.moves.start < move_nodes.len(),
+            "the game has only {} moves",
+            handicap_moves + move_nodes.len()
+        );
+        let options = ReviewOptions { ranks: ByColor::from_fn(|color| records::rank(record, color)), ..options };
+        let progress = progress_bar(1);
+        let review = Review::with_progress(bot, &game, &options, |done, needed| {
+            progress.set_length(needed as u64);
+            progress.set_position(done as u64);
+        });
+        progress.finish_and_clear();
+        Ok(Self { record, move_nodes, handicap_moves, review })
+    }
+
+    /// The move's number in the record.
+    fn number(&self, index: usize) -> usize {
+        self.handicap_moves + index + 1
+    }
+}
+
+struct Run<'a> {
+    args: &'a Args,
+    flags: &'a EngineFlags,
+    bot: Bot,
+    has_several_files: bool,
+    failures: usize,
 }
 
 pub fn run(args: &Args, flags: &EngineFlags) -> anyhow::Result<()> {
-    let outputs: Vec<&Path> = [&args.sgf, &args.html].into_iter().filter_map(Option::as_deref).collect();
-    let check_outputs = || records::check_outputs(&outputs, &flags.inputs_with(&args.file));
-    check_outputs()?;
-    args.html.as_deref().map_or(Ok(()), records::check_not_a_record)?;
-    let name = || args.file.display().to_string();
-    let mut record = records::read(&args.file).with_context(name)?;
-    let (Replay { game, move_nodes, handicap_moves }, warnings) = records::replay(&record, flags).with_context(name)?;
-    records::warn_of_first_game(&args.file, &record, &warnings);
-    annotate::remove_earlier_review(&mut record);
-    ensure!(!move_nodes.is_empty(), "{}: the game has no moves to review", name());
-    ensure!(move_nodes.len() <= MAX_MOVES, "{}: a review takes at most {MAX_MOVES} moves", name());
-
+    let files = list_files(&args.files);
+    let outputs = Outputs::plan(args, &files, flags)?;
     let bot = Bot::new(Options { seed: Some(flags.seed.unwrap_or(0)), ..flags.options()? });
-    let visits = flags.visits.unwrap_or(ReviewOptions::default().visits);
-    let options = ReviewOptions { visits, time: flags.move_time, mistakes: args.top, color: args.color };
-    let progress = progress_bar(move_nodes.len() + 1);
-    let review = Review::with_progress(&bot, &game, &options, |done, needed| {
-        progress.set_length(needed as u64);
-        progress.set_position(done as u64);
-    });
-    progress.finish_and_clear();
-    if let Some(path) = &args.html {
-        records::write(path, &page::render(&record, &move_nodes, handicap_moves, &review)?)?;
-    }
-    let summary = summary(&record, handicap_moves, &review);
-    if let Some(path) = &args.sgf {
-        // Where a file system ignores case, two names only prove to be one file once it exists.
-        check_outputs()?;
-        records::write(path, &annotate::annotate(record, &move_nodes, &review).to_string())?;
-    }
-    Ok(io::stdout().write_all(summary.as_bytes())?)
+    let mut run = Run { args, flags, bot, has_several_files: files.len() > 1, failures: 0 };
+    files.iter().zip(&outputs).try_for_each(|(file, outputs)| run.file(file, outputs))?;
+    ensure!(run.failures == 0, "{} could not be reviewed", if run.failures == 1 { "a game" } else { "some games" });
+    Ok(())
 }
 
-/// Moves are numbered as in the record, where the first `handicap_moves` only place the handicap.
-fn summary(record: &Record, handicap_moves: usize, review: &Review) -> String {
-    let mut lines = Vec::new();
-    for color in Color::BOTH {
-        let losses: Vec<f32> = (0..review.moves.len())
-            .filter(|&index| review.moves[index].0 == color)
-            .map(|index| review.loss(index))
-            .collect();
-        let (name, mean) =
-            (printable(&records::player(record, color)), losses.iter().sum::<f32>() / losses.len().max(1) as f32);
-        let name = if name == color.title() { name } else { format!("{}, {name}", color.title()) };
-        lines.push(format!("{name}: {} moves, losing {:.1} points each on average", losses.len(), mean.abs()));
-    }
-    lines.push(
-        if review.mistakes.is_empty() {
-            "\nNo move loses a point or more."
-        } else {
-            "\nmove  player  played  points lost  better"
+impl Run<'_> {
+    fn file(&mut self, file: &Listed, outputs: &Outputs) -> anyhow::Result<()> {
+        let read = || match &file.failure {
+            Some(cause) => bail!("{cause}"),
+            None => Ok(records::read(&file.path)?),
+        };
+        let collection = match read() {
+            Ok(collection) => collection,
+            Err(cause) => return self.report(&file.path, None, Err(cause)),
+        };
+        if collection.games().len() == 1 || !outputs.is_empty() {
+            records::warn_of_first_game(&file.path, &collection, &[]);
+            let outcome = self.game(&file.path, 1, collection, outputs);
+            return self.report(&file.path, None, outcome);
         }
-        .to_owned(),
-    );
-    for &index in &review.mistakes {
-        let ((color, played), better) = (review.moves[index], review.positions[index].best());
-        let number = handicap_moves + index + 1;
-        lines.push(format!("{number:4}  {:6}  {played:6}  {:11.1}  {better}", color.title(), review.loss(index)));
+        (1..).zip(collection.games()).try_for_each(|(number, &root)| {
+            let outcome = self.game(&file.path, number, collection.extract(root), outputs);
+            self.report(&file.path, Some(number), outcome)
+        })
     }
-    lines.join("\n") + "\n"
+
+    /// Returns what is to be printed.
+    fn game(&self, path: &Path, number: usize, mut record: Record, outputs: &Outputs) -> anyhow::Result<String> {
+        let (replay, warnings) = records::replay(&record, self.flags)?;
+        warnings.iter().for_each(|warning| records::warn(path.display(), warning));
+        annotate::remove_earlier_review(&mut record);
+        let (args, flags) = (self.args, self.flags);
+        let (first, last) = args.moves.clone().map_or((1, usize::MAX), RangeInclusive::into_inner);
+        let moves = (first - 1).saturating_sub(replay.handicap_moves)..last.saturating_sub(replay.handicap_moves);
+        let (visits, time, mistakes, color) = (flags.visits, flags.move_time, args.top, args.color);
+        let options = ReviewOptions { visits, time, mistakes, color, moves, ..ReviewOptions::default() };
+        let reviewed = Reviewed::new(&self.bot, &record, replay, options)?;
+        outputs.write(&reviewed)?;
+        Ok(if args.json { reviewed.json_line(path, number) } else { reviewed.summary() })
+    }
+
+    /// Of several games, one that fails does not stop the others.
+    fn report(&mut self, path: &Path, number: Option<usize>, outcome: anyhow::Result<String>) -> anyhow::Result<()> {
+        let name = format!("{}{}", path.display(), number.map(|number| format!(", game {number}")).unwrap_or_default());
+        let is_alone = !self.has_several_files && number.is_none();
+        let text = match outcome {
+            Ok(text) if is_alone || self.args.json => text,
+            Ok(text) => format!("{}\n{text}\n", printable(&name)),
+            Err(cause) if is_alone && !self.args.json => return Err(cause).context(name),
+            Err(cause) => {
+                self.failures += 1;
+                note(printable(&format!("go-gtp: {name}: {cause:#}")));
+                let line = json!({ "file": path.to_string_lossy(), "game": number.unwrap_or(1), "error": format!("{cause:#}") });
+                if self.args.json { format!("{line}\n") } else { String::new() }
+            }
+        };
+        Ok(io::stdout().write_all(text.as_bytes())?)
+    }
 }

@@ -1,107 +1,144 @@
-"use strict";
-const byId = (id) => document.getElementById(id);
-const { width, height, black, white, details, positions, mistakes } = JSON.parse(byId("data").textContent);
-const COLUMNS = "ABCDEFGHJKLMNOPQRSTUVWXYZ";
-const GRAPH = { left: 8, width: 484, middle: 90, reach: 74 };
-const lastMove = positions.length - 1;
-const widestLead = Math.ceil(Math.max(5, ...positions.map((position) => Math.abs(position.lead))) / 5) * 5;
-let current = 0;
 
-function shape(parent, name, attributes, text = "") {
-  const element = document.createElementNS(parent.namespaceURI, name);
-  for (const [key, value] of Object.entries(attributes)) element.setAttribute(key, value);
-  element.textContent = text;
-  parent.append(element);
+// The page shows a position of the game. Before a mistake it may show one of its lines, some steps in.
+let view = { current: 0 };
+
+const moveOf = (mistake) => positions[mistake.before + 1].move;
+const listed = () => mistakes.filter((mistake) => [moveOf(mistake).color, "both"].includes(byId("side").value));
+const isAsking = () => byId("quiz").checked && view.mistake && !view.verdict;
+const points = (loss) => `${loss.toFixed(1)} points`;
+
+function add(parent, name, text = "", properties = {}) {
+  return parent.appendChild(Object.assign(document.createElement(name), { textContent: text, ...properties }));
 }
 
-function ring(board, vertex, r, stroke) {
-  if (vertex === "pass") return;
-  const [cx, cy] = [COLUMNS.indexOf(vertex[0]), height - Number(vertex.slice(1))];
-  shape(board, "circle", { cx, cy, r, stroke, fill: "none", "stroke-width": 0.12 });
+function addButton(list, text, isCurrent, onclick) {
+  const button = add(add(list, "li"), "button", text, { onclick });
+  button.setAttribute("aria-current", isCurrent);
+  return button;
 }
 
-function drawBoard({ stones, owners, move }) {
-  const board = byId("board");
-  board.replaceChildren();
-  shape(board, "rect", { x: -1.3, y: -1.3, width: width + 1.1, height: height + 1.1, rx: 0.15, fill: "#dcb468" });
-  const line = (d) => shape(board, "path", { d, stroke: "#5a4520", "stroke-width": 0.035 });
-  for (let column = 0; column < width; column++) {
-    line(`M${column} 0V${height - 1}`);
-    shape(board, "text", { x: column, y: -0.87 }, COLUMNS[column]);
-  }
-  for (let row = 0; row < height; row++) {
-    line(`M0 ${row}H${width - 1}`);
-    shape(board, "text", { x: -0.87, y: row }, height - row);
-  }
-  [...stones].forEach((symbol, index) => {
-    const [cx, cy] = [index % width, Math.floor(index / width)];
-    const stone = { X: 1, O: -1 }[symbol];
-    const owner = (owners.charCodeAt(index) - "k".charCodeAt(0)) / 10;
-    const fill = (side) => (side > 0 ? "#1b1b1b" : "#fafafa");
-    if (symbol === "+") shape(board, "circle", { cx, cy, r: 0.1, fill: "#5a4520" });
-    if (stone) shape(board, "circle", { cx, cy, r: 0.47, fill: fill(stone), stroke: "#333", "stroke-width": 0.03, class: "stone" });
-    if (byId("ownership").checked && Math.abs(owner) > 0.15 && Math.sign(owner) !== stone) {
-      const side = 0.42 * Math.abs(owner);
-      shape(board, "rect", { x: cx - side / 2, y: cy - side / 2, width: side, height: side, fill: fill(owner), opacity: 0.8, class: "owner" });
-    }
-  });
-  if (move) ring(board, move.played, 0.25, "#d22");
-  if (move?.loss >= 1) ring(board, move.better, 0.4, "#0a8a2a");
+function describe({ number, color, played, loss }) {
+  return `Move ${number}: ${color} ${played}` + (loss >= 1 ? ` loses ${points(loss)}` : "");
 }
 
-function drawGraph() {
-  const graph = byId("graph");
-  const x = (number) => GRAPH.left + (GRAPH.width * number) / lastMove;
-  const y = (number) => GRAPH.middle - (GRAPH.reach * positions[number].lead) / widestLead;
-  const curve = positions.map((_, number) => `${x(number)},${y(number)}`).join(" ");
-  graph.replaceChildren();
-  shape(graph, "polygon", { points: `${x(0)},${GRAPH.middle} ${curve} ${x(lastMove)},${GRAPH.middle}`, fill: "#4a80c044" });
-  shape(graph, "path", { d: `M${GRAPH.left} ${GRAPH.middle}h${GRAPH.width}`, stroke: "#888" });
-  shape(graph, "polyline", { points: curve, fill: "none", stroke: "#4a80c0", "stroke-width": 2 });
-  for (const number of mistakes) shape(graph, "circle", { cx: x(number), cy: y(number), r: 3.5, fill: "#d22" });
-  shape(graph, "path", { d: `M${x(current)} 0V180`, stroke: "currentcolor" });
-  shape(graph, "text", { x: 14, y: 14 }, `Black +${widestLead}`);
-  shape(graph, "text", { x: 14, y: 174 }, `White +${widestLead}`);
-}
-
-function describe(index) {
-  const { number, color, played, better, loss } = positions[index].move;
-  return `Move ${number}: ${color} ${played}` + (loss >= 1 ? ` loses ${loss.toFixed(1)} points; ${better} is better` : "");
-}
-
-function show(number) {
-  current = Math.max(0, Math.min(lastMove, number));
-  const { lead, winRate, comment } = positions[current];
+function status() {
+  const { current, mistake, line, steps, verdict } = view;
+  const { lead, winRate, move } = positions[current];
   const standing = `${lead >= 0 ? "Black" : "White"} leads by ${Math.abs(lead).toFixed(1)}; Black wins ${winRate}%`;
-  byId("status").textContent = `${current ? describe(current) : "The start of the game"}\n${standing}`;
-  byId("comment").textContent = comment ?? "";
-  byId("mistakes").querySelectorAll("button").forEach((button, rank) => button.setAttribute("aria-current", mistakes[rank] === current));
-  drawBoard(positions[current]);
-  drawGraph();
+  if (!mistake) {
+    const advice = move?.loss >= 1 && !byId("quiz").checked ? `; ${move.better} is better` : "";
+    return `${move ? describe(move) + advice : "The start of the game"}\n${standing}`;
+  }
+  if (isAsking()) return `Move ${moveOf(mistake).number}: where should ${moveOf(mistake).color} play?\nClick on the board.`;
+  const progress = line && `${line === mistake.played ? "Its punishment" : "Instead"}: ${line.moves.slice(0, steps).join(" ")}`;
+  return `${describe(moveOf(mistake))}\n${progress ?? verdict ?? `Before it, ${standing}`}`;
+}
+
+function boardOptions() {
+  const { current, mistake, line, steps } = view;
+  const { move } = positions[current];
+  const showsOwners = byId("ownership").checked && !line && !isAsking();
+  const last = move ? [[move.played, "#4a80c0"]] : [];
+  if (line) return { sequence: line.moves.slice(0, steps), side: moveOf(mistake).color === "Black" ? 1 : -1 };
+  if (!mistake || isAsking()) return { showsOwners, markers: last };
+  const better = mistake.better.map((line, rank) => [line.moves[0], GREEN, "ABC"[rank]]);
+  return { showsOwners, markers: [...last, [mistake.played.moves[0], RED, "×"], ...better] };
+}
+
+function drawLines() {
+  const { mistake } = view;
+  const list = byId("lines");
+  list.replaceChildren();
+  if (!mistake) return;
+  if (isAsking()) return addButton(list, "Show the answer", false, () => show({ ...view, verdict: "The better moves are in green." }));
+  const offer = (line, text) => addButton(list, text, line === view.line, () => show({ ...view, line, steps: line.moves.length }));
+  offer(mistake.played, `× ${mistake.played.moves[0]}, as played: loses ${points(mistake.played.loss)}`);
+  mistake.better.forEach((line, rank) =>
+    offer(line, `${"ABC"[rank]} ${line.moves[0]}: ${line.loss < 0.1 ? "best" : `loses ${points(line.loss)}`}`));
+}
+
+function show(next) {
+  view = next;
+  byId("status").textContent = status();
+  byId("comment").textContent = (isAsking() ? "" : positions[view.current + (view.mistake ? 1 : 0)].comment) ?? "";
+  byId("mistakes").replaceChildren();
+  for (const mistake of listed()) {
+    const { number, color } = moveOf(mistake);
+    const text = byId("quiz").checked ? `Move ${number}: ${color} to play` : describe(moveOf(mistake));
+    const button = addButton(byId("mistakes"), text, mistake === view.mistake, () => showMistake(mistake));
+    if (mistake.study) add(button, "span", "study", { className: "study" });
+  }
+  drawLines();
+  drawBoard(positions[view.current], boardOptions());
+  drawGraph(view.current, listed().map((mistake) => mistake.before + 1));
+}
+
+const showPosition = (number) => show({ current: Math.max(0, Math.min(lastMove, number)) });
+const showMistake = (mistake) => mistake && show({ current: mistake.before, mistake });
+
+// Within a line the arrows step through it, and going back past its start returns to the choice of lines.
+function step(direction) {
+  const { current, line, steps } = view;
+  if (!line) return showPosition(current + direction);
+  show(steps + direction < 1 ? { ...view, line: undefined } : { ...view, steps: Math.min(line.moves.length, steps + direction) });
+}
+
+function nextMistake(direction) {
+  const distance = (mistake) => direction * (mistake.before - view.current);
+  const ahead = listed().filter((mistake) => distance(mistake) >= 0 && mistake !== view.mistake);
+  showMistake(ahead.sort((a, b) => distance(a) - distance(b))[0]);
+}
+
+function grade(vertex, { played, losses }) {
+  const loss = losses[vertex];
+  if (vertex === played.moves[0]) return `${vertex} is the move of the game.`;
+  if (loss === undefined) return `${vertex} is not among the moves that the engine considers.`;
+  if (loss <= Math.max(0.5, 0.1 * played.loss)) return `Right: ${vertex} is as good as the best.`;
+  return `${vertex} is ${loss < played.loss ? "better" : "no better"}: it loses about ${points(loss)}.`;
+}
+
+function clickBoard(event) {
+  const { x, y } = new DOMPoint(event.clientX, event.clientY).matrixTransform(byId("board").getScreenCTM().inverse());
+  const [column, row, { mistake }] = [Math.round(x), Math.round(y), view];
+  if (!mistake || column < 0 || column >= width || row < 0 || row >= height) return;
+  const vertex = `${COLUMNS[column]}${height - row}`;
+  if (isAsking()) return stonesOf(positions[view.current])[pointOf(vertex)] || show({ ...view, verdict: grade(vertex, mistake) });
+  const line = view.line ? undefined : [mistake.played, ...mistake.better].find((line) => line.moves[0] === vertex);
+  show({ ...view, line, steps: 1 });
 }
 
 function followPointer(event) {
   if (!event.buttons) return;
   const box = byId("graph").getBoundingClientRect();
-  show(Math.round(((((event.clientX - box.left) / box.width) * 500 - GRAPH.left) / GRAPH.width) * lastMove));
+  showPosition(Math.round(((((event.clientX - box.left) / box.width) * 500 - GRAPH.left) / GRAPH.width) * lastMove));
 }
 
-document.title = byId("players").textContent = `${black} against ${white}`;
+document.title = byId("players").textContent = `${players.black.name} against ${players.white.name}`;
 byId("details").textContent = details.join(" · ");
-byId("board").setAttribute("viewBox", `-1.3 -1.3 ${width + 1.1} ${height + 1.1}`);
-for (const number of mistakes) {
-  const button = byId("mistakes").appendChild(document.createElement("li")).appendChild(document.createElement("button"));
-  button.textContent = describe(number);
-  button.onclick = () => show(number);
+for (const [title, player] of [["Black", players.black], ["White", players.white]]) {
+  const row = add(byId("summary"), "tr");
+  add(row, "th", title);
+  for (const stage of ["opening", "middle_game", "endgame", "loss"]) add(row, "td", player[stage]?.toFixed(1) ?? "–");
+  add(row, "td", player.rank ? `${player.rank.weakest} to ${player.rank.strongest}` : "–");
 }
-const steps = { first: () => 0, previous: () => current - 1, next: () => current + 1, last: () => lastMove };
-const keys = { Home: "first", ArrowLeft: "previous", ArrowRight: "next", End: "last" };
-for (const [id, target] of Object.entries(steps)) byId(id).onclick = () => show(target());
-byId("ownership").onchange = () => show(current);
+const actions = {
+  first: () => showPosition(0),
+  previous: () => step(-1),
+  next: () => step(1),
+  last: () => showPosition(lastMove),
+  "previous-mistake": () => nextMistake(-1),
+  "next-mistake": () => nextMistake(1),
+};
+const keys = { Home: "first", ArrowLeft: "previous", ArrowRight: "next", End: "last", p: "previous-mistake", n: "next-mistake" };
+for (const [id, action] of Object.entries(actions)) byId(id).onclick = action;
+byId("ownership").onchange = () => show(view);
+byId("quiz").onchange = byId("side").onchange = () => showMistake(listed().includes(view.mistake) ? view.mistake : listed()[0]) || show(view);
+byId("board").onclick = clickBoard;
 byId("graph").onpointerdown = byId("graph").onpointermove = followPointer;
 document.onkeydown = (event) => {
   if (!keys[event.key] || event.altKey || event.ctrlKey || event.metaKey) return;
   event.preventDefault();
-  show(steps[keys[event.key]]());
+  actions[keys[event.key]]();
 };
-show(mistakes[0] ?? 0);
+show(view);
+showMistake(mistakes[0]);

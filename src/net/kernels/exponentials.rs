@@ -34,7 +34,7 @@ pub(super) unsafe fn rough_power<V: Lanes>(exponent: V) -> (V, V) {
     unsafe {
         let power = exponent.shift_left(9);
         let mantissa = power.and(V::splat_bits(0x007f_ffff)).xor(V::splat(1.0));
-        let slope = mantissa.mul_add(V::splat(0.233_706_73), V::splat(-0.694_235_95));
+        let slope = mantissa.mul_add(V::splat(0.233_706_73), V::splat(-0.694_236));
         (power, mantissa.mul_add(slope, V::splat(1.457_088_2)))
     }
 }

@@ -1,5 +1,5 @@
-//! Playing like a person. Ideas come as they do to people of the rank, and the first that survives a little reading is
-//! played.
+//! Playing like a person. Ideas come as they do to people of the rank, and the first that survives a look at the
+//! position after it is played.
 //!
 //! A small network's guesses at people's moves are weaker than the moves, since its own errors add to theirs. So each
 //! rank has a [`Style`], set by handicap matches.
@@ -13,10 +13,12 @@ use rand_chacha::ChaCha8Rng;
 
 use super::{HumanModel, Rank};
 use crate::board::Move;
-use crate::search::{Candidate, Limits, Restriction, Scheduler, Search, SearchOptions};
+use crate::search::{Limits, Restriction, Scheduler, Search, SearchOptions};
 
 /// An idea that is this much less likely than the first does not come at all.
 const FAINTEST_IDEA: f32 = 0.002;
+/// The points that an idea may seem to lose against another, and still be played.
+const TOLERANCE: f32 = 1.5;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 struct Style {
@@ -26,25 +28,22 @@ struct Style {
     instinct: f32,
     /// How many moves are considered, on average.
     ideas: f32,
-    visits_an_idea: f32,
-    /// The points that an idea may seem to lose and still be played.
-    tolerance: f32,
 }
 
 /// The ranks between two of these are interpolated.
-#[rustfmt::skip]
-const STYLES: [(Rank, Style); 3] = [
-    (Rank::kyu(30), Style { habit: 0.7, instinct: 0.0, ideas: 1.0, visits_an_idea: 1.0, tolerance: 3.0 }),
-    (Rank::kyu(8), Style { habit: 1.2, instinct: 0.4, ideas: 2.0, visits_an_idea: 1.0, tolerance: 2.0 }),
-    (Rank::dan(2), Style { habit: 0.5, instinct: 1.0, ideas: 8.0, visits_an_idea: 40.0, tolerance: 0.5 }),
+const STYLES: [(Rank, Style); 8] = [
+    (Rank::kyu(30), Style { habit: 0.60, instinct: 0.00, ideas: 1.0 }),
+    (Rank::kyu(25), Style { habit: 0.83, instinct: 0.00, ideas: 1.0 }),
+    (Rank::kyu(20), Style { habit: 0.97, instinct: 0.00, ideas: 1.0 }),
+    (Rank::kyu(16), Style { habit: 1.00, instinct: 0.05, ideas: 1.0 }),
+    (Rank::kyu(12), Style { habit: 1.00, instinct: 0.13, ideas: 1.0 }),
+    (Rank::kyu(8), Style { habit: 1.00, instinct: 0.25, ideas: 1.0 }),
+    (Rank::kyu(4), Style { habit: 0.90, instinct: 0.60, ideas: 1.0 }),
+    (Rank::dan(2), Style { habit: 0.90, instinct: 0.70, ideas: 3.0 }),
 ];
 
 impl Style {
     fn of(rank: Rank) -> Self {
-        if let Ok(text) = std::env::var("GO_STYLE") {
-            let v: Vec<f32> = text.split(',').map(|w| w.parse().unwrap()).collect();
-            return Self { habit: v[0], instinct: v[1], ideas: v[2], visits_an_idea: v[3], tolerance: v[4] };
-        } // TUNING
         let next = STYLES.partition_point(|entry| entry.0 < rank).clamp(1, STYLES.len() - 1);
         let ((weaker, low), (stronger, high)) = (STYLES[next - 1], STYLES[next]);
         let between =
@@ -53,8 +52,6 @@ impl Style {
             habit: between(low.habit, high.habit),
             instinct: between(low.instinct, high.instinct),
             ideas: between(low.ideas, high.ideas),
-            visits_an_idea: between(low.visits_an_idea, high.visits_an_idea),
-            tolerance: between(low.tolerance, high.tolerance),
         }
     }
 }
@@ -75,7 +72,7 @@ impl Imitation<'_> {
         }
         let style = Style::of(rank);
         let ideas = self.ideas(rank, style, rng);
-        if ideas.len() > 1 { self.first_sound(&ideas, style) } else { None }.or(ideas.first().copied())
+        if ideas.len() > 1 { self.first_sound(&ideas) } else { None }.or(ideas.first().copied())
     }
 
     /// In the order in which they come.
@@ -95,20 +92,17 @@ impl Imitation<'_> {
         weighted.into_iter().take((style.ideas + rng.random::<f32>()) as usize).map(|entry| entry.0).collect()
     }
 
-    fn first_sound(&self, ideas: &[Move], style: Style) -> Option<Move> {
+    fn first_sound(&self, ideas: &[Move]) -> Option<Move> {
         let position = self.search.position();
         let restrictions = vec![Restriction::avoiding(position.mover(), ideas, 1).inverted(position.size())];
         let options = SearchOptions { restrictions, weighs_pass: false, ..self.search.options().clone() };
         let mut reading = self.scheduler.start(position.clone(), options, None);
         reading.widen(ideas.len());
-        let limits = Limits::visits(1 + (ideas.len() as f32 * style.visits_an_idea) as u32).until(self.deadline);
+        let limits = Limits::visits(1 + ideas.len() as u32).until(self.deadline);
         let candidates = self.scheduler.run(reading, limits, |_| ControlFlow::Continue(())).report().candidates();
-        // The figure of a move that the search soon left is not to be trusted.
-        let most_visits = candidates.iter().map(|candidate| candidate.visits).max()?;
-        let trusted: Vec<&Candidate> = candidates.iter().filter(|other| 4 * other.visits >= most_visits).collect();
-        let best_lead = trusted.iter().map(|candidate| candidate.lead).fold(f32::MIN, f32::max);
+        let best_lead = candidates.iter().map(|candidate| candidate.lead).fold(f32::MIN, f32::max);
         let is_sound =
-            |idea: Move| trusted.iter().any(|read| read.choice == idea && read.lead >= best_lead - style.tolerance);
+            |idea: Move| candidates.iter().any(|read| read.choice == idea && read.lead >= best_lead - TOLERANCE);
         ideas.iter().copied().find(|&idea| is_sound(idea))
     }
 }

@@ -15,7 +15,7 @@ pub struct LevelError(String);
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Level(u8);
 
-/// Levels 1 to 6 are these ranks, of which the first is below any that can be asked for. The others measure as theirs.
+/// Levels 1 to 6 are these ranks, of which the first is below any that can be asked for. The others are estimates.
 const RANKS: [Rank; 10] = [
     Rank::kyu(30),
     Rank::kyu(20),
@@ -23,10 +23,10 @@ const RANKS: [Rank; 10] = [
     Rank::kyu(12),
     Rank::kyu(8),
     Rank::kyu(6),
-    Rank::kyu(4),
-    Rank::kyu(1),
-    Rank::dan(1),
-    Rank::dan(2),
+    Rank::dan(3),
+    Rank::dan(4),
+    Rank::dan(5),
+    Rank::dan(6),
 ];
 
 impl Level {

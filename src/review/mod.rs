@@ -30,7 +30,7 @@ use crate::bot::{Bot, Rank};
 use crate::game::{Event, Game};
 
 /// The first look at each position, with the embedded network and with one that costs many times as much.
-const VISITS: u32 = 28;
+const VISITS: u32 = 24;
 const LARGE_NETWORK_VISITS: u32 = 6;
 const LARGE_NETWORK_WEIGHTS: usize = 5_000_000;
 
@@ -38,7 +38,7 @@ const LARGE_NETWORK_WEIGHTS: usize = 5_000_000;
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct ReviewOptions {
-    /// For the first look at each position; the costliest moves get ten times as many. By default 28, or 6 with a
+    /// For the first look at each position; the costliest moves get ten times as many. By default 24, or 6 with a
     /// large network.
     pub visits: Option<u32>,
     /// In place of the visits.

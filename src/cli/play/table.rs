@@ -255,7 +255,7 @@ impl Table {
             let owners = board.size().vertices().zip(&analysis.ownership);
             owners.filter(|&(_, owner)| owner * turn.sign() * color.sign() > LIKELY).map(|(vertex, _)| vertex).collect()
         };
-        let text = format!("{} is about {:.0} points ahead.", leader.title(), analysis.lead.abs());
+        let text = format!("{} is about {:.1} points ahead.", leader.title(), analysis.lead.abs());
         Next::Estimate(text, ByColor::from_fn(likely_points))
     }
 

@@ -24,7 +24,7 @@ const MAX_MOVES: usize = 2000;
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Each position gets --visits or --move-time, and the costliest moves ten times that. \
-    The default is 28 visits, or 6 with a large network.")]
+    The default is 24 visits, or 6 with a large network.")]
 pub struct Args {
     /// SGF, GIB, NGF or UGF files, or folders of them; - is standard input
     #[arg(required = true, value_name = "FILE")]

@@ -54,7 +54,7 @@ function drawLines() {
   const offer = (line, text) => addButton(list, text, line === view.line, () => show({ ...view, line, steps: line.moves.length }));
   offer(mistake.played, `× ${mistake.played.moves[0]}, as played: loses ${points(mistake.played.loss)}`);
   mistake.better.forEach((line, rank) =>
-    offer(line, `${"ABC"[rank]} ${line.moves[0]}: ${line.loss < 0.1 ? "best" : `loses ${points(line.loss)}`}`));
+    offer(line, `${"ABC"[rank]} ${line.moves[0]}: ${!rank ? "best" : line.loss < 0.3 ? "about as good" : `loses ${points(line.loss)}`}`));
 }
 
 function show(next) {

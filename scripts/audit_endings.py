@@ -162,7 +162,9 @@ def summarise(games: list[Game]) -> None:
         costly = [game.number for game, own in zip(played, costs, strict=True) if max(own, default=0) >= COSTLY_PASS]
         given_up = [game.resigned_at for game in played if game.resigned_at is not None and game.level_of(-1) in levels]
         hasty = sum(rate > HASTY_RESIGNATION for rate in given_up)
-        print(f"| {name} | {len(played)} | {sum(map(len, costs))} | {len(costly)} {costly} | {len(given_up)} | {hasty} |")
+        print(
+            f"| {name} | {len(played)} | {sum(map(len, costs))} | {len(costly)} {costly} | {len(given_up)} | {hasty} |"
+        )
     print(f"\n{len(games)} games; ended with the board open: {[game.number for game in games if game.is_open]}")
     for name, timed in [("0.3 to 1 s a move", "period"), ("sudden death", "sudden_death")]:
         in_hand = [game.least_in_hand or 0 for game in games if getattr(game, timed)]

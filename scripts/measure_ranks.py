@@ -30,13 +30,19 @@ def mean_and_error(values: list[float], scale: float = 1) -> str:
 def human_policy(engine: Engine, color: str, kyu: int) -> list[float]:
     engine.ask(f"kata-set-param humanSLProfile rank_{f'{kyu}k' if kyu > 0 else f'{1 - kyu}d'}")
     words = engine.ask(f"kata-raw-human-nn {color} 0").split()
-    return [0 if word == "NAN" else float(word) for word in words[words.index("policy") + 1 : words.index("policyPass")]]
+    return [
+        0 if word == "NAN" else float(word) for word in words[words.index("policy") + 1 : words.index("policyPass")]
+    ]
 
 
 def predict(args: argparse.Namespace) -> None:
     """The same number of positions for each band, from the whole length of the games, passes apart."""
     engine, games, rng = Engine(*args.go_gtp.split(), "--threads", "1"), read_collection(args.games), random.Random(0)
-    print("| board | positions | top move, % | negative log-likelihood | its rise with the rank ten off |\n" + "| --- " * 5 + "|")
+    print(
+        "| board | positions | top move, % | negative log-likelihood | its rise with the rank ten off |\n"
+        + "| --- " * 5
+        + "|"
+    )
     for side in (19, 9):
         bands = defaultdict(list)
         for game in (game for game in games if game.side == side):

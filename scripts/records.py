@@ -34,9 +34,7 @@ class Record:
         return [(color, to_point(letters) if letters else None) for color, letters in found]
 
     def kyu(self, color: str) -> int:
-        """0 for 1 dan, and so on."""
-        rank = self.value(f"{color}R")
-        return int(rank[:-1]) if rank.endswith("k") else 1 - int(rank[:-1])
+        return to_kyu(self.value(f"{color}R"))
 
     def vertex(self, point: Point | None) -> str:
         return f"{COLUMNS[point[0]]}{self.side - point[1]}" if point else "pass"
@@ -48,6 +46,11 @@ class Record:
         if self.handicap:
             engine.ask(f"set_free_handicap {' '.join(map(self.vertex, self.handicap))}")
         engine.ask(f"gogui-play_sequence {' '.join(f'{color} {self.vertex(at)}' for color, at in self.moves[:moves])}")
+
+
+def to_kyu(rank: str) -> int:
+    """0 for 1 dan, and so on."""
+    return int(rank[:-1]) if rank.endswith("k") else 1 - int(rank[:-1])
 
 
 def to_point(letters: str) -> Point:
@@ -64,7 +67,7 @@ class Board:
 
     def around(self, points: set[Point]) -> set[Point]:
         beside = {(x + dx, y + dy) for x, y in points for dx, dy in ((1, 0), (-1, 0), (0, 1), (0, -1))}
-        return {point for point in beside - points if 0 <= min(point) and max(point) < self.side}
+        return {point for point in beside - points if min(point) >= 0 and max(point) < self.side}
 
     def chain(self, point: Point) -> set[Point]:
         chain = {point}

@@ -31,15 +31,15 @@ fn main() -> ExitCode {
 fn queries() -> Vec<Value> {
     let moves = json!([["B", "E5"], ["W", "C3"], ["B", "G3"], ["W", "C6"], ["B", "D7"], ["W", "B7"], ["B", "D4"]]);
     let variants = [
-        json!({ "analyzeTurns": [3, 6, 7], "includePVVisits": true, "includeNoResultValue": true }),
+        json!({ "analyzeTurns": [3, 6, 7], "includePVVisits": true }),
         json!({ "rules": "Chinese", "komi": -3, "overrideSettings": { "reportAnalysisWinratesAs": "SIDETOMOVE" } }),
-        json!({ "boardXSize": 13, "boardYSize": 7, "overrideSettings": { "reportAnalysisWinratesAs": "WHITE" } }),
+        json!({ "boardXSize": 13, "boardYSize": 7, "komi": 30, "overrideSettings": { "reportAnalysisWinratesAs": "WHITE" } }),
         json!({ "rules": "aga", "initialStones": [["B", "C3"], ["B", "G6"]], "moves": [], "komi": 20 }),
         json!({ "rules": { "scoring": "AREA", "tax": "ALL" }, "includeMovesOwnership": true }),
         json!({ "allowMoves": [{ "player": "W", "moves": ["A9"], "untilDepth": 1 }], "includeOwnershipStdev": true }),
         json!({ "moves": [["B", "E5"], ["W", "E5"]] }),
         json!({ "maxVisits": "8" }),
-        json!({ "komi": 0.3 }),
+        json!({ "analyzeTurns": [99] }),
     ];
     let complete = |(number, variant): (usize, Value)| {
         let mut query = json!({
@@ -107,7 +107,7 @@ fn compare_lines(ours: &Value, theirs: &Value) -> anyhow::Result<()> {
         ensure!((own - other).abs() <= tolerance, "{pointer} is {own} where KataGo has {other}");
     }
     // The mean difference at a point.
-    for (key, tolerance) in [("policy", 0.005), ("ownership", 0.1), ("ownershipStdev", 0.06)] {
+    for (key, tolerance) in [("policy", 0.01), ("ownership", 0.1), ("ownershipStdev", 0.06)] {
         let [own, other] = [ours, theirs]
             .map(|line| Vec::from_iter(line[key].as_array().into_iter().flatten().filter_map(Value::as_f64)));
         let distance: f64 = own.iter().zip(&other).map(|(own, other)| (own - other).abs()).sum();

@@ -16,11 +16,11 @@ errors = []
 
 
 class App(KaTrainBase):
-    def log(self, message, level=0):
+    def log(self, message: str, level: int = 0) -> None:
         if level == OUTPUT_ERROR:
             errors.append(message)
 
-    def update_state(self, *args, **kwargs):
+    def update_state(self, *args: object, **kwargs: object) -> None:
         pass
 
 

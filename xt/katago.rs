@@ -20,8 +20,10 @@ use support::player::Player;
 use support::raw_nn::check_close;
 
 const RULES: [&str; 6] = ["japanese", "chinese", "chinese-kgs", "aga", "new-zealand", "tromp-taylor"];
+/// KataGo would take two black moves round a white pass for a handicap, which we do not.
 const CONFIG: &str = "rules=japanese\nnumSearchThreads=1\nmaxVisits=1\nnnCacheSizePowerOfTwo=-1\n\
-    logAllGTPCommunication=false\nlogSearchInfo=false\nlogToStderr=false\npreventCleanupPhase=false\n";
+    logAllGTPCommunication=false\nlogSearchInfo=false\nlogToStderr=false\npreventCleanupPhase=false\n\
+    assumeMultipleStartingBlackMovesAreHandicap=false\n";
 
 fn main() -> ExitCode {
     support::run_if_set(
@@ -95,7 +97,7 @@ fn set_up(engines: &mut [Player; 2], size: Size, rules: &str, rng: &mut ChaCha8R
 /// Our bot plays each game until no dead stone stands, so that KataGo counts it exactly and without an estimate.
 fn compare_counts(network: &Path, sizes: &str) -> anyhow::Result<()> {
     let mut engines = start_engines(network, "--level 7 --threads 1 --seed 1 --no-resign --capture-all-dead")?;
-    let mut rng = ChaCha8Rng::seed_from_u64(4);
+    let (mut rng, mut compared) = (ChaCha8Rng::seed_from_u64(4), 0);
     for size in sizes.split_whitespace() {
         let mut rules = any_rules(&mut rng);
         rules["friendlyPassOk"] = false.into();
@@ -110,10 +112,19 @@ fn compare_counts(network: &Path, sizes: &str) -> anyhow::Result<()> {
             engines[1].ask(&format!("play {color} pass"))?;
             color = color.opponent();
         }
+        // Under a tax KataGo takes any group beside a dame for a seki, and the bot leaves those that need a connection.
+        // With territory and no tax it also counts a seki's false eyes, which we leave out as KGS does.
+        let is_moot = rules["tax"] != "NONE" || rules["scoring"] == "TERRITORY";
+        if is_moot && !engines[0].ask("final_status_list dame")?.is_empty() {
+            continue;
+        }
+        compared += 1;
         let (ours, theirs) = (engines[0].ask("final_score")?, engines[1].ask("final_score")?);
         let is_same = ours == theirs.trim_end_matches(".0");
         ensure!(is_same, "{ours} where KataGo has {theirs}: {rules}\n{}", engines[0].ask("showboard")?);
     }
+    println!("{compared} games compared");
+    ensure!(2 * compared >= sizes.split_whitespace().count(), "too few games ended without dame");
     Ok(())
 }
 

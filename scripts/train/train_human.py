@@ -106,7 +106,9 @@ class Training:
     def report(self) -> None:
         weights = {"human": self.human.state_dict(), "average": self.average.state_dict()}
         partial = self.checkpoint.with_suffix(".partial")
-        torch.save(weights | {"optimiser": self.optimiser.state(), "steps": self.steps, "samples": self.samples}, partial)
+        torch.save(
+            weights | {"optimiser": self.optimiser.state(), "steps": self.steps, "samples": self.samples}, partial
+        )
         partial.replace(self.checkpoint)
         network_file.write(self.average.net, self.samples, self.args.output, self.average.encoder)
         figures = "; ".join(self.validate(examples) for examples, _ in self.shares)

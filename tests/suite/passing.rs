@@ -119,3 +119,18 @@ const LEAKING_SEKI: &str = "
 fn the_border_of_a_seki_is_closed_before_passing() {
     assert_ne!(bot(level(7), |_| ()).choose(&game_from(LEAKING_SEKI, |_| ()), White), Decision::Play(Move::Pass));
 }
+
+#[test]
+fn white_does_not_settle_for_a_corner_of_an_open_board() {
+    let open = "
+        . . . . . . . . .
+        . . . . . . . . .
+        . . X . . . X . .
+        . . . . . . . . .
+        . . X . . . X X X
+        . . . . . . X O X
+        . . X . . X X O O
+        . . . . X O O . O
+        . . . . X X O O .";
+    assert_ne!(bot(level(7), |_| ()).choose(&game_from(open, |_| ()), White), Decision::Play(Move::Pass));
+}

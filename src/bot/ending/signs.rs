@@ -74,16 +74,16 @@ impl NeutralPoints {
     }
 }
 
-/// Where a colour without a living stone could still try to live. The network may be sure that it cannot, as against
-/// a large handicap, but to people such a game has hardly begun.
+/// Where a colour without a living stone could still try to live, and where one with living stones could if much of
+/// the board is untouched. The network may be sure that it cannot, as against a large handicap, but to people such a
+/// game has hardly begun.
 pub(super) fn room_to_live(board: &Board, dead: PointSet, color: Color) -> PointSet {
-    if !board.stone_set(color).is_within(dead) {
-        return PointSet::EMPTY;
-    }
-    let opposing = board.stone_set(color.opponent());
+    let (living, opposing) = (board.stone_set(color) - dead, board.stone_set(color.opponent()));
     let has_not_played = board.stone_set(color).is_empty() && board.captures()[color.opponent()] == 0;
-    let is_roomy = |area: &PointSet| area.len() >= LIVING_ROOM && (*area - opposing.grown()).len() >= LIVING_ELBOW_ROOM;
-    (board.points() - opposing).components().filter(|area| has_not_played || is_roomy(area)).collect()
+    let elbow_room = if living.is_empty() { LIVING_ELBOW_ROOM } else { 2 * board.size().area() / 5 };
+    let is_roomy = |area: &PointSet| area.len() >= LIVING_ROOM && (*area - opposing.grown()).len() >= elbow_room;
+    let areas = (board.points() - opposing).components().filter(|area| (*area & living).is_empty());
+    areas.filter(|area| has_not_played || is_roomy(area)).collect()
 }
 
 /// The points in and beside the areas whose owner is in doubt. The mover is warier of its own than hopeful of others.

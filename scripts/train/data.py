@@ -1,114 +1,119 @@
-"""Batches from the files that `go-gtp label` writes, which may still be growing."""
+"""Batches of positions, with a teacher's labels or without."""
 
 import functools
+from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+import label_file
 import numpy as np
 import torch
-from model import GLOBALS, PADDED_PLANES
+from label_file import LEGAL_BIT, Kind, Size
+from model import PADDED_PLANES, PLANES
 from numpy.typing import NDArray
 from torch import Tensor
+from torch.nn import functional
 
 # Whole runs of records are held out, so that few of them share a game with the training records.
 RUN = 256
 HELD_OUT_EVERY = 64
+FULL_BOARD = 19 * 19
 
 
-class Batch(NamedTuple):
+class Positions(NamedTuple):
     planes: Tensor
     inputs: Tensor
+    legal: Tensor
+
+
+class Labels(NamedTuple):
+    """From the mover's view. Teachers of version 8 lack the last two."""
+
     policy: Tensor
     values: Tensor
+    """Win, loss and no result; the score's mean and standard deviation; the lead."""
     ownership: Tensor
+    optimistic: Tensor | None = None
+    errors: Tensor | None = None
+    """The time left, and how far the value and the score are expected to move."""
 
 
-def field_lengths(side: int) -> list[int]:
-    """A record is 32-bit words, in the order of a batch's fields: the planes as bits, and then floats."""
-    area = side * side
-    return [area, GLOBALS, area + 1, 6, area]
+class Records(NamedTuple):
+    """A batch as it is stored, with the symmetry that each record is to be shown under."""
+
+    kind: Kind
+    words: Tensor
+    symmetries: Tensor
+
+    def unpack(self) -> tuple[Positions, Labels | None]:
+        words = self.words.gather(1, word_orders(self.kind, self.words.device)[self.symmetries])
+        bits, *fields = words.split_with_sizes(self.kind.lengths(), 1)
+        inputs, *floats = (field.contiguous().view(torch.float32) for field in fields)
+        planes = bits[..., None] >> torch.arange(PLANES, dtype=bits.dtype, device=bits.device) & 1
+        planes = functional.pad(planes.float(), (0, PADDED_PLANES - PLANES))
+        planes = planes.view(len(words), self.kind.size.height, self.kind.size.width, PADDED_PLANES)
+        if floats:
+            return Positions(planes, inputs, floats[0] >= 0), Labels(*floats)
+        return Positions(planes, inputs, functional.pad(bits >> LEGAL_BIT & 1, (0, 1), value=1).bool()), None
 
 
 @functools.cache
-def point_orders(side: int) -> NDArray[np.int64]:
-    """For each symmetry of the board, the order in which it has the points."""
-    grid = np.arange(side * side).reshape(side, side)
-    return np.stack([np.rot90(start, turns).ravel() for start in (grid, grid.T) for turns in range(4)])
+def point_orders(size: Size) -> NDArray[np.int64]:
+    """For each of eight symmetries, the order in which it has the points. A rectangle's four come twice."""
+    grid = np.arange(size.area).reshape(size.height, size.width)
+    starts = (grid, grid.T if size.width == size.height else grid)
+    return np.stack([start[::down, ::across].ravel() for start in starts for down in (1, -1) for across in (1, -1)])
 
 
 @functools.cache
-def symmetries(side: int) -> NDArray[np.int64]:
-    """For each symmetry of the board, the order in which it has a record's words."""
-    planes, _, policy, _, ownership = np.cumsum([0, *field_lengths(side)[:-1]])
-    orders = np.tile(np.arange(sum(field_lengths(side))), (8, 1))
-    for start in (planes, policy, ownership):
-        orders[:, start : start + side * side] = start + point_orders(side)
-    return orders
+def word_orders(kind: Kind, device: torch.device) -> Tensor:
+    orders = np.tile(np.arange(sum(kind.lengths())), (8, 1))
+    for start in kind.starts_of_boards():
+        orders[:, start : start + kind.size.area] = start + point_orders(kind.size)
+    return torch.from_numpy(orders).to(device)
 
 
 def is_held_out(indices: NDArray[np.int64]) -> NDArray[np.bool_]:
     return np.asarray(indices // RUN % HELD_OUT_EVERY == 1)
 
 
-def to_batch(records: NDArray[np.uint32], side: int, rng: np.random.Generator, device: torch.device) -> Batch:
-    """Shows each record under a random symmetry."""
-    order = symmetries(side)[rng.integers(8, size=len(records))]
-    words = records.take(order + records.shape[1] * np.arange(len(records))[:, None])
-    bits, *floats = np.split(words, np.cumsum(field_lengths(side)[:-1]), 1)
-    planes = np.unpackbits(bits.ravel().view(np.uint8), bitorder="little").reshape(-1, side, side, PADDED_PLANES)
-    arrays = (planes, *(np.ascontiguousarray(field).view("<f4") for field in floats))
-    return Batch(*(torch.from_numpy(array).to(device).float() for array in arrays))
+class Pool:
+    """The records in a folder that have labels, or those that have none."""
 
-
-class Labels:
-    def __init__(self, folder: Path, seed: int, device: torch.device) -> None:
-        self.folder = folder
-        self.device = device
-        self.rng = np.random.default_rng(seed)
-        self.records: dict[Path, NDArray[np.uint32]] = {}
-        self.uses: dict[Path, NDArray[np.float32]] = {}
+    def __init__(self, folder: Path, *, labelled: bool) -> None:
+        self.folder, self.labelled = folder, labelled
         self.refresh()
-        if not self.records:
-            raise SystemExit(f"{folder} holds no labels")
-
-    @staticmethod
-    def side(path: Path) -> int:
-        return int(path.name.split("-")[0])
-
-    def __len__(self) -> int:
-        return sum(map(len, self.records.values()))
 
     def refresh(self) -> None:
-        for path in sorted(self.folder.glob("*.labels")):
-            words = sum(field_lengths(self.side(path)))
-            if count := path.stat().st_size // (4 * words):
-                self.records[path] = np.asarray(np.memmap(path, "<u4", "r", shape=(count, words)))
-                uses = self.uses.get(path, np.zeros(0, np.float32))
-                self.uses[path] = np.pad(uses, (0, count - len(uses)))
-                self.uses[path][is_held_out(np.arange(count))] = np.inf
-        # Labels that arrived late have been seen less, and catch up.
-        self.appetite = np.array([(1 / (2 + uses)).sum(dtype=float) for uses in self.uses.values()])
+        self.files: dict[Kind, list[NDArray[np.int32]]] = defaultdict(list)
+        for kind, records in filter(None, map(label_file.read, sorted(self.folder.glob("*.labels")))):
+            if (kind.fields > label_file.POSITION_FIELDS) == self.labelled:
+                self.files[kind].append(records)
+        self.counts = {kind: np.array([len(file) for file in files]) for kind, files in self.files.items()}
 
-    def batch(self, count: int) -> Batch:
-        paths = list(self.records)
-        side = self.side(paths[self.rng.choice(len(paths), p=self.appetite / self.appetite.sum())])
-        appetite = self.appetite * [self.side(path) == side for path in paths]
+    def __len__(self) -> int:
+        return sum(int(counts.sum()) for counts in self.counts.values())
+
+    def draw(self, full_boards: int, rng: np.random.Generator) -> Records:
+        """Boards of one size, with about as many points as that many of 19x19."""
+        # Small boards are cheap, so each is drawn a little more often than a large one.
+        weights = np.array([counts.sum() * kind.size.area**0.5 for kind, counts in self.counts.items()])
+        kind = list(self.counts)[rng.choice(len(weights), p=weights / weights.sum())]
+        boards, counts = max(1, full_boards * FULL_BOARD // max(kind.size.area, 64)), self.counts[kind]
         parts = []
-        for path, share in zip(paths, self.rng.multinomial(count, appetite / appetite.sum()), strict=True):
-            if share:
-                uses = self.uses[path]
-                drawn = self.rng.integers(len(uses), size=4 * share)
-                drawn = drawn[~is_held_out(drawn)]
-                chosen = drawn[np.argsort(uses[drawn], kind="stable")[:share]]
-                uses[chosen] += 1
-                parts.append(self.records[path][chosen])
-        return to_batch(np.concatenate(parts), side, self.rng, self.device)
+        for file, share in zip(self.files[kind], rng.multinomial(boards, counts / counts.sum()), strict=True):
+            indices = rng.integers(len(file), size=share)
+            while (refused := is_held_out(indices)).any():
+                indices[refused] = rng.integers(len(file), size=refused.sum())
+            parts.append(file[indices])
+        return Records(kind, torch.from_numpy(np.concatenate(parts)), torch.from_numpy(rng.integers(8, size=boards)))
 
-    def held_out(self, side: int, most: int) -> Iterator[Batch]:
-        files = [records for path, records in self.records.items() if self.side(path) == side]
-        if files:
-            records = np.concatenate([file[is_held_out(np.arange(len(file)))] for file in files])
-            records = records[:: len(records) // most + 1]
-            for start in range(0, len(records), 64):
-                yield to_batch(records[start : start + 64], side, np.random.default_rng(0), self.device)
+    def held_out(self, size: Size, most: int) -> Iterator[Records]:
+        for kind, files in self.files.items():
+            if kind.size == size:
+                records = np.concatenate([file[is_held_out(np.arange(len(file)))] for file in files])
+                records = records[:: len(records) // most + 1]
+                for start in range(0, len(records), 32):
+                    words = torch.tensor(records[start : start + 32])
+                    yield Records(kind, words, torch.arange(len(words)) % 8)

@@ -1,28 +1,9 @@
-"""Larger networks that keep what a smaller one knows."""
+"""A deeper network that keeps what a shallower one knows. `network_file.read` makes wider ones."""
 
 import copy
 
 import torch
-from model import Block, Network
-
-
-@torch.no_grad()
-def widened(net: Network, width: int) -> Network:
-    """The outputs stay the same, since nothing reads the new channels yet."""
-    wider = Network(len(net.blocks), max(width, net.width))
-    for name, old in net.named_parameters():
-        new = wider.get_parameter(name)
-        if old.dim() == 1:
-            new[: len(old)] = old
-        else:
-            new[..., old.shape[-2] :, : old.shape[-1]] = 0
-            new[..., : old.shape[-2], : old.shape[-1]] = old
-    for before, after in zip(net.blocks, wider.blocks, strict=True):
-        assert isinstance(before, Block) and isinstance(after, Block)
-        # The pooled channels stay the last.
-        rest = after.first[..., len(before.middle) :]
-        rest.copy_(rest.roll(-before.pooled, 3))
-    return wider
+from model import Network
 
 
 @torch.no_grad()

@@ -1,9 +1,9 @@
-"""The embedded network's architecture: KataGo's version 8, with biases in place of batch normalisation."""
+"""The embedded network's architecture: KataGo's, with biases in place of batch normalisation."""
 
 from typing import NamedTuple
 
 import torch
-from layers import Layers, Summary
+from layers import Layers
 from torch import Tensor, nn
 from torch.nn import functional
 
@@ -11,9 +11,6 @@ PLANES = 22
 PADDED_PLANES = 32
 GLOBALS = 19
 POOLED = 16
-HEAD = 16
-VALUE = 32
-HIDDEN = 64
 METADATA = 192
 ENCODED = 16
 # The metadata has an input for each rank from 9 dan to 25 kyu, which is 1 if the mover is no stronger.
@@ -24,10 +21,20 @@ TOP_RANK = 7
 
 
 class Outputs(NamedTuple):
+    """Logits, as KataGo's format defines them."""
+
     policy: Tensor
+    optimistic: Tensor
     outcome: Tensor
     score: Tensor
     ownership: Tensor
+
+
+class Trunks(NamedTuple):
+    """The trunk after each block. `offset` is still to be added to every point of a board."""
+
+    after: list[Tensor]
+    offset: Tensor
 
 
 def weights(*shape: int, gain: float = 1.0) -> nn.Parameter:
@@ -40,10 +47,12 @@ def zeros(channels: int) -> nn.Parameter:
     return nn.Parameter(torch.zeros(channels))
 
 
-def pool(summary: Summary, side: int, *, for_value: bool = False) -> Tensor:
-    size_term = (side - 14) / 10
-    third = summary.means * (size_term**2 - 0.1) if for_value else summary.maxima
-    return torch.cat([summary.means, summary.means * size_term, third], 1)
+def pool(x: Tensor, *, for_value: bool = False) -> Tensor:
+    """Three figures for each channel of each board."""
+    points = x.flatten(1, -2)
+    size_term, means = (points.shape[1] ** 0.5 - 14) / 10, points.mean(1)
+    third = means * (size_term**2 - 0.1) if for_value else points.max(1).values
+    return torch.cat([means, means * size_term, third], 1)
 
 
 class Block(nn.Module):
@@ -58,15 +67,57 @@ class Block(nn.Module):
         self.last = weights(3, 3, width - pooled, width, gain=0.0)
         if pooled:
             self.pool_bias = zeros(pooled)
-            self.pool_weights = weights(3 * pooled, width - pooled, gain=0.3)
+            self.pool_weights = weights(3, pooled, width - pooled, gain=0.3)
 
     def forward(self, layers: Layers, trunk: Tensor, offset: Tensor) -> Tensor:
-        x, trunk = layers.convolve(trunk, offset + self.entry, self.first)
+        x = layers.convolve(trunk, offset + self.entry, self.first)
         bias = self.middle.expand(len(x), -1)
         if self.pooled:
-            summary, x = layers.summarise(x, len(self.middle), self.pool_bias.expand(len(x), -1))
-            bias = bias + pool(summary, x.shape[1]) @ self.pool_weights
-        return layers.convolve(x, bias, self.last, trunk)[0]
+            pooled = pool((x[..., -self.pooled :] + self.pool_bias).relu())
+            bias = bias + pooled @ self.pool_weights.flatten(0, 1)
+        return layers.convolve(x, bias, self.last, trunk)
+
+
+class PolicyHead(nn.Module):
+    """The second output of `points` and `passing` is what the optimistic policy adds to the first."""
+
+    def __init__(self, width: int, channels: int) -> None:
+        super().__init__()
+        self.first = weights(width, channels)
+        self.pooled = weights(width, channels)
+        self.pool_bias = zeros(channels)
+        self.pool_weights = weights(3, channels, channels, gain=0.3)
+        self.bias = zeros(channels)
+        self.points = weights(channels, 2, gain=0.5)
+        self.passing = weights(3, channels, 2, gain=0.1)
+        self.points.data[:, 1] = self.passing.data[..., 1] = 0
+
+    def forward(self, tip: Tensor) -> tuple[Tensor, Tensor]:
+        pooled = pool((tip @ self.pooled + self.pool_bias).relu())
+        bias = pooled @ self.pool_weights.flatten(0, 1) + self.bias
+        points = (tip @ self.first + bias[:, None]).relu() @ self.points
+        plain, optimism = torch.cat([points, (pooled @ self.passing.flatten(0, 1))[:, None]], 1).unbind(2)
+        return plain, plain + optimism
+
+
+class ValueHead(nn.Module):
+    def __init__(self, width: int, channels: int, hidden: int) -> None:
+        super().__init__()
+        self.first = weights(width, channels)
+        self.bias = zeros(channels)
+        self.hidden = weights(3, channels, hidden, gain=1.4)
+        self.hidden_bias = zeros(hidden)
+        self.outcome = weights(hidden, 3, gain=0.3)
+        self.outcome_bias = zeros(3)
+        self.score = weights(hidden, 6, gain=0.3)
+        self.score_bias = zeros(6)
+        self.ownership = weights(channels, 1, gain=0.3)
+
+    def forward(self, tip: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        x = (tip @ self.first + self.bias).relu()
+        hidden = (pool(x, for_value=True) @ self.hidden.flatten(0, 1) + self.hidden_bias).relu()
+        outcome, score = hidden @ self.outcome + self.outcome_bias, hidden @ self.score + self.score_bias
+        return outcome, score, (x @ self.ownership).squeeze(2)
 
 
 class Network(nn.Module):
@@ -77,48 +128,27 @@ class Network(nn.Module):
         self.globals = weights(GLOBALS, width, gain=0.5)
         self.blocks = nn.ModuleList(Block(width, POOLED if i and i % 2 == 0 else 0) for i in range(blocks))
         self.tip = zeros(width)
-        self.policy_first = weights(width, HEAD)
-        self.policy_pooled = weights(width, HEAD)
-        self.policy_pool_bias = zeros(HEAD)
-        self.policy_pool_weights = weights(3 * HEAD, HEAD, gain=0.3)
-        self.policy_bias = zeros(HEAD)
-        self.policy_points = weights(HEAD, 1, gain=0.5)
-        self.policy_pass = weights(3 * HEAD, 1, gain=0.1)
-        self.value_first = weights(width, VALUE)
-        self.value_bias = zeros(VALUE)
-        self.hidden = weights(3 * VALUE, HIDDEN, gain=1.4)
-        self.hidden_bias = zeros(HIDDEN)
-        self.outcome = weights(HIDDEN, 3, gain=0.3)
-        self.outcome_bias = zeros(3)
-        self.score = weights(HIDDEN, 4, gain=0.3)
-        self.score_bias = zeros(4)
-        self.ownership = weights(VALUE, 1, gain=0.3)
+        self.policy = PolicyHead(width, 16 if width <= 48 else 32)
+        self.value = ValueHead(width, *((32, 64) if width <= 48 else (48, 96)))
 
-    def forward(self, layers: Layers, planes: Tensor, inputs: Tensor, metadata: Tensor | float = 0) -> Outputs:
-        """`planes` is [board, y, x, PADDED_PLANES]. `metadata` is what a human-style network's encoder gives."""
-        boards, side = planes.shape[:2]
+    def thresholds(self) -> list[nn.Parameter]:
+        """The biases that come before a relu."""
+        outputs = ("value.outcome_bias", "value.score_bias")
+        return [bias for name, bias in self.named_parameters() if bias.dim() == 1 and name not in outputs]
+
+    def forward(
+        self, layers: Layers, planes: Tensor, inputs: Tensor, context: Tensor | float = 0
+    ) -> tuple[Outputs, Trunks]:
+        """`planes` is [board, y, x, PADDED_PLANES]. `context` is added to the trunk: it says whom to imitate."""
         stem = functional.pad(self.stem, (0, 0, 0, PADDED_PLANES - PLANES))
-        trunk = layers.convolve(planes, planes.new_zeros(boards, PADDED_PLANES), stem)[0]
+        trunk = layers.convolve(planes, planes.new_zeros(len(planes), PADDED_PLANES), stem)
         # What the global inputs add to every point of the trunk is left to each reader's bias.
-        offset = inputs @ self.globals + metadata
+        trunks = Trunks([], inputs @ self.globals + context)
         for block in self.blocks:
-            trunk = block(layers, trunk, offset)
-
-        # The heads' first layers are the centre of one 3x3 convolution, which is faster than PyTorch's products.
-        firsts = torch.cat([self.policy_pooled, self.policy_first, self.value_first], 1)
-        heads = layers.convolve(trunk, offset + self.tip, functional.pad(firsts[None, None], [0] * 4 + [1] * 4))[0]
-        summary, heads = layers.summarise(heads, 0, self.policy_pool_bias.expand(boards, -1))
-        pooled = pool(summary, side)
-        bias = pooled @ self.policy_pool_weights + self.policy_bias
-        policy, heads = layers.summarise(heads, HEAD, bias, self.policy_points)
-        value = layers.summarise(heads, 2 * HEAD, self.value_bias.expand(boards, -1), self.ownership)[0]
-        hidden = (pool(value, side, for_value=True) @ self.hidden + self.hidden_bias).relu()
-        return Outputs(
-            policy=torch.cat([policy.points, pooled @ self.policy_pass], 1),
-            outcome=hidden @ self.outcome + self.outcome_bias,
-            score=hidden @ self.score + self.score_bias,
-            ownership=value.points,
-        )
+            trunk = block(layers, trunk, trunks.offset)
+            trunks.after.append(trunk)
+        tip = (trunk.flatten(1, 2) + (trunks.offset + self.tip)[:, None]).relu()
+        return Outputs(*self.policy(tip), *self.value(tip)), trunks
 
 
 class RankEncoder(nn.Module):

@@ -1,45 +1,87 @@
-"""How far a network's outputs are from the teacher's."""
+"""How far a network's outputs are from a teacher's."""
 
 import torch
-from data import Batch, Labels
-from layers import Layers
-from model import Network, Outputs
+from data import Labels, Positions
+from model import Outputs
 from torch import Tensor
 from torch.nn import functional
 
-WEIGHTS = {"policy": 1.0, "soft": 1.0, "outcome": 1.5, "score": 1.0, "ownership": 6.0}
+WEIGHTS = {
+    "policy": 1.0,
+    "soft": 1.0,
+    "optimistic": 0.2,
+    "outcome": 1.5,
+    "score": 1.0,
+    "errors": 0.2,
+    "ownership": 6.0,
+}
 SCORE_UNIT = 20.0
+# In a file's order: unused; the score's mean and deviation; the lead; the time left; the two squared errors.
+MULTIPLIERS = [SCORE_UNIT] * 4 + [40.0, 0.25, 150.0]
+ILLEGAL = -1e4
+SUPERKO_INPUT, TERRITORY_INPUT = 6, 9
+
+
+def in_points(score: Tensor, multipliers: list[float]) -> tuple[Tensor, Tensor]:
+    """The score's mean, its deviation and the lead; and the three errors."""
+    _, mean, stdev, lead, time, value_error, score_error = multipliers
+    positive = functional.softplus
+    scores = [mean * score[:, 0], stdev * positive(score[:, 1]), lead * score[:, 2]]
+    errors = [value_error**0.5 * positive(score[:, 4] / 2), score_error**0.5 * positive(score[:, 5] / 2)]
+    return torch.stack(scores, 1), torch.stack([time * positive(score[:, 3]), *errors], 1)
+
+
+def as_labels(outputs: Outputs, positions: Positions, multipliers: list[float]) -> Labels:
+    """What the engine makes of a network's logits."""
+    policy, optimistic = (
+        logits.masked_fill(~positions.legal, ILLEGAL).softmax(1).masked_fill(~positions.legal, -1)
+        for logits in (outputs.policy, outputs.optimistic)
+    )
+    always_ends = (positions.inputs[:, SUPERKO_INPUT] > 0) & (positions.inputs[:, TERRITORY_INPUT] == 0)
+    no_result = outputs.outcome[:, 2:].masked_fill(always_ends[:, None], ILLEGAL)
+    outcome = torch.cat([outputs.outcome[:, :2], no_result], 1).softmax(1)
+    scores, errors = in_points(outputs.score, multipliers)
+    (mean, stdev, lead), decided = scores.unbind(1), 1 - outcome[:, 2]
+    spread = (decided * (stdev.square() + (1 - decided) * mean.square())).sqrt()
+    values = torch.cat([outcome, torch.stack([decided * mean, spread, decided * lead], 1)], 1)
+    return Labels(policy, values, outputs.ownership.tanh(), optimistic, errors)
 
 
 def divergence(logits: Tensor, target: Tensor) -> Tensor:
     return functional.kl_div(logits.log_softmax(1), target / target.sum(1, keepdim=True), reduction="batchmean")
 
 
-def losses(outputs: Outputs, batch: Batch) -> dict[str, Tensor]:
-    logits, policy = outputs.policy.masked_fill(batch.policy < 0, -1e4), batch.policy.clamp(min=0)
-    score = torch.stack([outputs.score[:, 0], functional.softplus(outputs.score[:, 1]), outputs.score[:, 2]], 1)
-    errors = outputs.ownership.tanh() - batch.ownership
-    return {
+def error_loss(outputs: Outputs, values: Tensor, teachers: Tensor) -> Tensor:
+    """The student's uncertainty is the teacher's, and its own distance from the teacher besides."""
+    scores, errors = in_points(outputs.score, MULTIPLIERS)
+    gaps = outputs.outcome.softmax(1) - values[:, :3]
+    gaps = torch.stack([gaps[:, 0] - gaps[:, 1], scores[:, 0] - values[:, 3]], 1).detach()
+    time, value, score = (errors - teachers.hypot(functional.pad(gaps, (1, 0)))).unbind(1)
+    misses = torch.stack([time / 200, 4 * value, score / 5])
+    return functional.smooth_l1_loss(misses, torch.zeros_like(misses))
+
+
+def losses(outputs: Outputs, labels: Labels) -> dict[str, Tensor]:
+    illegal, policy = labels.policy < 0, labels.policy.clamp(min=0)
+    logits, scores = outputs.policy.masked_fill(illegal, ILLEGAL), in_points(outputs.score, MULTIPLIERS)[0]
+    terms = {
         "policy": divergence(logits, policy),
         "soft": divergence(logits / 2, policy.sqrt()),
-        "outcome": divergence(outputs.outcome, batch.values[:, :3]),
-        "score": functional.smooth_l1_loss(score, batch.values[:, 3:] / SCORE_UNIT, beta=0.15),
-        "ownership": errors.square().mean(),
+        "outcome": divergence(outputs.outcome, labels.values[:, :3]),
+        "score": functional.smooth_l1_loss(scores / SCORE_UNIT, labels.values[:, 3:] / SCORE_UNIT, beta=0.15),
+        "ownership": functional.mse_loss(outputs.ownership.tanh(), labels.ownership),
     }
+    if labels.optimistic is not None and labels.errors is not None:
+        optimistic = outputs.optimistic.masked_fill(illegal, ILLEGAL)
+        terms["optimistic"] = divergence(optimistic, labels.optimistic.clamp(min=0))
+        terms["errors"] = error_loss(outputs, labels.values, labels.errors)
+    return terms
 
 
-def total_loss(outputs: Outputs, batch: Batch) -> Tensor:
-    return torch.stack([WEIGHTS[name] * term for name, term in losses(outputs, batch).items()]).sum()
+def total_loss(outputs: Outputs, labels: Labels) -> Tensor:
+    return torch.stack([WEIGHTS[name] * term for name, term in losses(outputs, labels).items()]).sum()
 
 
-@torch.no_grad()
-def validate(net: Network, layers: Layers, labels: Labels, side: int) -> str:
-    totals: dict[str, float] = {}
-    count = 0
-    for batch in labels.held_out(side, 2000):
-        outputs = net(layers, batch.planes, batch.inputs)
-        agrees = outputs.policy.masked_fill(batch.policy < 0, -1e4).argmax(1) == batch.policy.argmax(1)
-        for name, value in (losses(outputs, batch) | {"top move": agrees.float().mean()}).items():
-            totals[name] = totals.get(name, 0) + value.item() * len(agrees)
-        count += len(agrees)
-    return f"{side}x{side}: " + ", ".join(f"{name} {total / count:.4f}" for name, total in totals.items())
+def figures(outputs: Outputs, labels: Labels) -> dict[str, Tensor]:
+    agrees = outputs.policy.masked_fill(labels.policy < 0, ILLEGAL).argmax(1) == labels.policy.argmax(1)
+    return losses(outputs, labels) | {"top move": agrees.float().mean()}

@@ -1,9 +1,16 @@
-"""Muon for the convolutions: each step is the momentum with all its singular values brought near 1."""
+"""Muon for the convolutions, AdamW for the rest, and a moving average of the weights.
 
-from typing import Any
+Muon's step is the momentum with all its singular values brought near 1. Every changing number is a tensor, so that a
+step can be captured as a graph.
+"""
+
+import copy
 
 import torch
 from torch import Tensor, nn
+
+LONGEST_GRADIENT = 4.0
+ADAM_SHARE_OF_RATE = 0.25
 
 
 def orthogonalise(matrices: Tensor) -> Tensor:
@@ -20,35 +27,60 @@ def orthogonalise(matrices: Tensor) -> Tensor:
     return product @ x
 
 
+def flat_gradient(loss: Tensor, module: nn.Module) -> Tensor:
+    parts = torch.autograd.grad(loss, list(module.parameters()), materialize_grads=True)
+    return torch.cat([part.flatten() for part in parts])
+
+
 class Optimiser:
-    def __init__(self, net: nn.Module) -> None:
+    def __init__(self, module: nn.Module, thresholds: list[nn.Parameter], memory: int) -> None:
+        """`thresholds` are the biases before a relu. The average is over about `memory` steps."""
+        self.module, self.thresholds, self.memory = module, thresholds, memory
+        # An average of the recent weights is better than any one of them.
+        self.average = copy.deepcopy(module).requires_grad_(False)
         self.filters: dict[torch.Size, list[nn.Parameter]] = {}
-        for parameter in net.parameters():
+        for parameter in module.parameters():
             if parameter.dim() == 4:
                 self.filters.setdefault(parameter.shape, []).append(parameter)
-        self.momenta = {shape: torch.zeros_like(torch.stack([*group])) for shape, group in self.filters.items()}
-        rest = [parameter for parameter in net.parameters() if parameter.dim() != 4]
-        self.biases = [parameter for parameter in rest if parameter.dim() == 1]
-        self.adam = torch.optim.AdamW(rest, betas=(0.9, 0.99), weight_decay=0.005, fused=True)
+        self.momenta = [torch.zeros_like(torch.stack([*group])) for group in self.filters.values()]
+        self.rest = [parameter for parameter in module.parameters() if parameter.dim() != 4]
+        self.first_moments = self.rest[0].new_zeros(sum(parameter.numel() for parameter in self.rest))
+        self.second_moments, self.steps = torch.zeros_like(self.first_moments), self.rest[0].new_zeros(())
 
-    def state(self) -> dict[str, Any]:
-        return {"momenta": list(self.momenta.values()), "adam": self.adam.state_dict()}
-
-    def restore(self, state: dict[str, Any]) -> None:
-        self.momenta = dict(zip(self.filters, state["momenta"], strict=True))
-        self.adam.load_state_dict(state["adam"])
+    def state(self) -> list[Tensor]:
+        """Everything that training changes, as the tensors themselves."""
+        weights = [*self.module.state_dict().values(), *self.average.state_dict().values()]
+        return [*weights, *self.momenta, self.first_moments, self.second_moments, self.steps]
 
     @torch.no_grad()
-    def step(self, rate: float) -> None:
-        self.adam.param_groups[0]["lr"] = 0.25 * rate
-        self.adam.step()
+    def step(self, gradient: Tensor, rate: Tensor) -> Tensor:
+        """Takes a `flat_gradient`, and returns its length."""
+        length, parameters = gradient.square().sum().sqrt(), list(self.module.parameters())
+        parts = (gradient * (LONGEST_GRADIENT / length).clamp(max=1)).split_with_sizes([p.numel() for p in parameters])
+        gradients = dict(zip(parameters, parts, strict=True))
+        self.steps += 1
+        self.adam(torch.cat([gradients[parameter] for parameter in self.rest]), ADAM_SHARE_OF_RATE * rate)
+        for group, momentum in zip(self.filters.values(), self.momenta, strict=True):
+            self.muon(group, torch.stack([gradients[filters] for filters in group]).view_as(momentum), momentum, rate)
         # A unit that fired nowhere in the batch would never learn again, so its bias is raised until it does.
-        for bias in self.biases:
-            if bias.grad is not None:
-                bias.add_(bias.grad == 0, alpha=rate)
-        for shape, group in self.filters.items():
-            gradients = torch.stack([parameter.grad for parameter in group if parameter.grad is not None])
-            momentum = self.momenta[shape].lerp_(gradients, 0.05)
-            steps = orthogonalise(gradients.lerp_(momentum, 0.95).flatten(1, 3).mT).mT
-            for parameter, step in zip(group, steps, strict=True):
-                parameter.mul_(1 - 0.02 * rate).sub_(step.reshape(shape), alpha=rate)
+        for bias in self.thresholds:
+            bias.add_((gradients[bias] == 0) * rate)
+        share = (8 / (self.steps + 7)).clamp(min=1 / self.memory)
+        for mean, parameter in zip(self.average.parameters(), parameters, strict=True):
+            mean.lerp_(parameter, share)
+        return length
+
+    def adam(self, gradient: Tensor, rate: Tensor) -> None:
+        first = self.first_moments.lerp_(gradient, 0.1) / (1 - 0.9**self.steps)
+        second = self.second_moments.lerp_(gradient.square(), 0.01) / (1 - 0.99**self.steps)
+        steps = (rate * first / (second.sqrt() + 1e-8)).split_with_sizes([p.numel() for p in self.rest])
+        kept = 1 - 0.005 * rate
+        for parameter, step in zip(self.rest, steps, strict=True):
+            parameter.mul_(kept).sub_(step.view_as(parameter))
+
+    @staticmethod
+    def muon(group: list[nn.Parameter], gradients: Tensor, momentum: Tensor, rate: Tensor) -> None:
+        ahead = gradients.lerp(momentum.lerp_(gradients, 0.05), 0.95)
+        steps, kept = rate * orthogonalise(ahead.flatten(1, 3).mT).mT, 1 - 0.02 * rate
+        for filters, step in zip(group, steps, strict=True):
+            filters.mul_(kept).sub_(step.reshape(filters.shape))

@@ -6,11 +6,12 @@ from typing import NamedTuple
 import numpy as np
 import torch
 from data import is_held_out, point_orders
+from label_file import LEGAL_BIT, Size
 from model import GLOBALS, PADDED_PLANES, PLANES
 from numpy.typing import NDArray
 from torch import Tensor
 
-LEGAL_BIT, PLAYED_BIT = 22, 23
+PLAYED_BIT = 23
 RANKS_A_BAND = 5
 
 
@@ -50,7 +51,7 @@ class Examples:
     def read(self, indices: NDArray[np.int64], seed: int, device: torch.device) -> Moves:
         """Shows each example under a random symmetry."""
         records, symmetries = self.records[indices], np.random.default_rng(seed).integers(8, size=len(indices))
-        words = np.take_along_axis(records[:, : self.area], point_orders(self.side)[symmetries], 1)
+        words = np.take_along_axis(records[:, : self.area], point_orders(Size(self.side, self.side))[symmetries], 1)
         octets = words.view(np.uint8).reshape(len(words), self.area, 4)
         bits = np.unpackbits(octets, 2, bitorder="little")
         legal = np.pad(bits[..., LEGAL_BIT], ((0, 0), (0, 1)), constant_values=1).astype(bool)

@@ -1,26 +1,27 @@
 #!/usr/bin/env bash
-# Labels for a third of the time and trains for the rest, on two cores; training uses a GPU if PyTorch finds one.
-# Usage: recipe.sh TEACHER MINUTES [NETWORK TO GO ON FROM]
-# The result is training/network.bin. Labels in training/labels are kept and used again.
+# Makes positions and labels on every core, and then trains, on a GPU if PyTorch finds one.
+# Usage: recipe.sh TEACHER SAMPLES [flags of train.py]
+# GUIDE names a cheaper network to give most of the labels, as a CPU needs. RECORDS is a folder of people's games.
+# The result is training/network.bin. If it is stopped, the same command goes on from there.
 set -euo pipefail
-teacher=$(realpath "$1") minutes=$2 start=${3:+$(realpath "$3")}
-cd "$(dirname "$0")/../.."
-cargo build --release
-mkdir -p training
-network=training/network.bin
+[ $# -ge 2 ] || { sed -n '2,5s/^# //p' "$0" >&2; exit 2; }
+teacher=$1 samples=$2 cores=$(getconf _NPROCESSORS_ONLN) root=$(realpath "$(dirname "$0")/../..")
+folder=$root/training
+cargo build --release --manifest-path "$root/Cargo.toml"
+mkdir -p "$folder"
+
+# Usage: label STEP POSITIONS [flags]
+label() {
+    [ ! -e "$folder/$1.done" ] || return 0
+    seq "$cores" | xargs -P "$cores" -I {} "$root/target/release/go-gtp" label "$folder/labels" --threads 1 \
+        --minutes 100000 --positions $(($2 / cores)) ${RECORDS:+--records "$RECORDS"} "${@:3}"
+    touch "$folder/$1.done"
+}
+
+label positions $((samples / 4)) --one-in 1
+[ -z "${GUIDE:-}" ] || label labels $((samples / 20)) --one-in 4 --teacher "$teacher"
 
 # Has glibc keep each batch's tensors, in huge pages, rather than return them to the system and fault them in again.
 export MALLOC_MMAP_THRESHOLD_=2000000000 MALLOC_TRIM_THRESHOLD_=4000000000 GLIBC_TUNABLES=glibc.malloc.hugetlb=1
-label() { target/release/go-gtp label training/labels --teacher "$teacher" --threads 2 --one-in 3 "$@"; }
-train() { "${PYTHON:-python3}" scripts/train/train.py training/labels "$network" --workers 2 "$@"; }
-
-if [ -n "$start" ]; then
-    [ "$start" -ef "$network" ] || cp "$start" "$network"
-else
-    # There is no student yet, so the teacher plays the first games. Six blocks learn the basics, and then grow.
-    label --model "$teacher" --minutes 10
-    train --minutes 10 --final-rate 0.005
-fi
-
-label --model "$network" --minutes $((minutes / 3))
-train --resume "$network" --blocks 10 --minutes $((minutes - minutes / 3))
+"${PYTHON:-python3}" "$root/scripts/train/train.py" "$folder/labels" "$folder/network.bin" \
+    --guide "${GUIDE:-$teacher}" --samples "$samples" --workers 2 "${@:3}"

@@ -44,14 +44,6 @@ INLINE vec multiply_add(vec sum, const word *a, vec b) { return sum + *a * b; }
 INLINE vec where(mask test, vec value) { return (vec)((mask)value & test); }
 INLINE vec relu(vec value) { return where(value > 0, value); }
 
-INLINE float total(vec values) {
-#ifdef __AVX512F__
-    return _mm512_reduce_add_ps(values);
-#else
-    return ((values[0] + values[4]) + (values[2] + values[6])) + ((values[1] + values[5]) + (values[3] + values[7]));
-#endif
-}
-
 // Turns `count` rows of `width` vectors into words that run down the rows.
 INLINE void pack_rows(const operand *rows, int count, int width, vec *to) {
     for (int row = 0; row < count; row += PACKED)

@@ -12,19 +12,20 @@ enum { RUN = 8 * ROWS };
 typedef struct { const vec *rows; int width, stride; } View;
 
 // The transforms of a run live in slots of `slot` vectors, one for each of the 49 points.
-typedef struct { int side, across, first, tiles, slot; } Run;
+typedef struct { int height, width, down, across, first, tiles, slot; } Run;
 typedef struct { int board, top, left; } Corner;
 
 INLINE Corner corner(Run run, int tile) {
     int across = run.across, index = run.first + tile;
-    return (Corner){index / (across * across), index / across % across * TILE, index % across * TILE};
+    return (Corner){index / (run.down * across), index / across % run.down * TILE, index % across * TILE};
 }
 
 INLINE long row_at(Run run, Corner at, int y, int x) {
-    return ((long)at.board * run.side + at.top + y) * run.side + at.left + x;
+    return ((long)at.board * run.height + at.top + y) * run.width + at.left + x;
 }
 
-INLINE int is_on_board(Run run, int line) { return (unsigned)line < (unsigned)run.side; }
+INLINE int is_within(int line, int lines) { return (unsigned)line < (unsigned)lines; }
+INLINE int tiles_along(int lines) { return (lines + TILE - 1) / TILE; }
 INLINE int min(int a, int b) { return a < b ? a : b; }
 INLINE int whole_blocks(int rows) { return (rows + ROWS - 1) / ROWS * ROWS; }
 
@@ -38,7 +39,7 @@ INLINE void gather(Run run, int span, int activates, View x, const vec *bias, op
         for (int c = 0; c < width; c++) outside[c] = activates ? -bias[at.board * width + c] : (vec){0};
         UNROLL for (int j = 0; j < span; j++)
             UNROLL for (int i = 0; i < span; i++) {
-                int inside = is_on_board(run, at.top + i - margin) & is_on_board(run, at.left + j - margin);
+                int inside = is_within(at.top + i - margin, run.height) & is_within(at.left + j - margin, run.width);
                 rows[j][i] = inside ? x.rows + row_at(run, at, i - margin, j - margin) * x.stride : outside;
             }
         for (int c = 0; c < width; c++) {
@@ -67,7 +68,7 @@ INLINE void scatter(Run run, int gates, const vec *slots, View x, const vec *bia
     vec half[TILE][SPAN], points[SPAN], line[TILE];
     for (int tile = 0; tile < run.tiles; tile++) {
         Corner at = corner(run, tile);
-        int height = min(TILE, run.side - at.top), length = min(TILE, run.side - at.left);
+        int height = min(TILE, run.height - at.top), length = min(TILE, run.width - at.left);
         for (int c = 0; c < x.width; c++) {
             for (int j = 0; j < SPAN; j++) {
                 UNROLL for (int i = 0; i < SPAN; i++) points[i] = slots[(i * SPAN + j) * run.slot + tile * x.width + c];
@@ -90,8 +91,9 @@ INLINE void scatter(Run run, int gates, const vec *slots, View x, const vec *bia
     }
 }
 
-// [3][3][depth][width] to [49][depth / PACKED][width].
-static void transform_filters(const vec *filters, int depth, int width, vec *weights) {
+// [3][3][depth][outputs] to [49][depth / PACKED][outputs].
+int transform_filters(int depth, int outputs, const vec *filters, vec *weights) {
+    int width = outputs / LANES;
     operand rows[POINTS][PACKED][LANES];
     vec points[POINTS];
     for (int k = 0; k < depth / PACKED; k++)
@@ -102,6 +104,7 @@ static void transform_filters(const vec *filters, int depth, int width, vec *wei
             }
             for (int p = 0; p < POINTS; p++) weights[(p * depth / PACKED + k) * width + n] = words(rows[p][0], LANES);
         }
+    return 0;
 }
 
 // This thread's scratch space, or null if there is no memory.
@@ -123,17 +126,15 @@ INLINE const char *share_of(Run run, int later, const vec *rows, int stride, int
     return (const char *)(rows + (first + (last - first) * p / POINTS) * stride);
 }
 
-// Reads the first `inputs` of x's `channels`. `filters` is [3][3][inputs][outputs]; `residual` may be null.
-int convolve(int boards, int side, int channels, int inputs, int outputs, const vec *x, const vec *bias,
-             const vec *filters, const vec *residual, vec *y) {
-    int in = inputs / LANES, out = outputs / LANES, across = (side + TILE - 1) / TILE, tiles = boards * across * across;
-    int slot = RUN * (in > out ? in : out) + 1, matrix = inputs / PACKED * out;
-    vec *weights = scratch(POINTS * matrix + (POINTS + 1) * slot);
-    if (!weights) return 1;
-    vec *slots = weights + POINTS * matrix;
-    transform_filters(filters, inputs, out, weights);
+// Reads the first `inputs` of x's `channels`. `weights` are transformed filters; `residual` may be null.
+int convolve(int boards, int height, int width, int channels, int inputs, int outputs, const vec *x, const vec *bias,
+             const vec *weights, const vec *residual, vec *y) {
+    int down = tiles_along(height), across = tiles_along(width), tiles = boards * down * across;
+    int in = inputs / LANES, out = outputs / LANES, slot = RUN * (in > out ? in : out) + 1, matrix = inputs / PACKED * out;
+    vec *slots = scratch((POINTS + 1) * slot);
+    if (!slots) return 1;
     for (int first = 0; first < tiles; first += RUN) {
-        Run run = {side, across, first, min(RUN, tiles - first), slot};
+        Run run = {height, width, down, across, first, min(RUN, tiles - first), slot};
         // Each product goes to the slot before its input, which is free by then and still in the cache.
         gather(run, SPAN, 1, (View){x, in, channels / LANES}, bias, (operand *)(slots + slot));
         for (int p = 0; p < POINTS; p++) {
@@ -146,20 +147,19 @@ int convolve(int boards, int side, int channels, int inputs, int outputs, const 
     return 0;
 }
 
-// The gradient of x is a convolution of dy with the `mirrored` filters, [3][3][outputs][inputs], and their gradient
-// shares its transform of dy. Sets `dmirrored`; unless `dx` is null, sets it to `added` + the gradient and adds to `dbias`.
-int convolve_back(int boards, int side, int channels, int inputs, int outputs, const vec *x, const vec *bias,
-                  const vec *mirrored, const vec *dy, const vec *added, vec *dx, vec *dbias, vec *dmirrored) {
-    int in = inputs / LANES, out = outputs / LANES, across = (side + TILE - 1) / TILE, tiles = boards * across * across;
+// The gradient of x is a convolution of dy with the mirrored filters, [3][3][outputs][inputs], and their gradient shares
+// its transform of dy. Sets `dmirrored`; unless `dx` is null, also sets it from the mirrored `weights`, and adds to `dbias`.
+int convolve_back(int boards, int height, int width, int channels, int inputs, int outputs, const vec *x, const vec *bias,
+                  const vec *weights, const vec *dy, vec *dx, vec *dbias, vec *dmirrored) {
+    int down = tiles_along(height), across = tiles_along(width), tiles = boards * down * across;
+    int in = inputs / LANES, out = outputs / LANES, matrix = outputs / PACKED * in, sum = outputs * in;
     int patches = RUN * out / PACKED, both = patches + RUN * in / PACKED, slot = (both > RUN * in ? both : RUN * in) + 1;
-    int matrix = outputs / PACKED * in, sum = outputs * in;
-    vec *weights = scratch(POINTS * (matrix + sum) + (POINTS + 2) * slot);
-    if (!weights) return 1;
-    vec *sums = weights + POINTS * matrix, *packed = sums + POINTS * sum, *slots = packed + slot;
+    vec *sums = scratch(POINTS * sum + (POINTS + 2) * slot);
+    if (!sums) return 1;
+    vec *packed = sums + POINTS * sum, *slots = packed + slot;
     View input = {x, in, channels / LANES};
-    if (dx) transform_filters(mirrored, outputs, in, weights);
     for (int first = 0; first < tiles; first += RUN) {
-        Run run = {side, across, first, min(RUN, tiles - first), slot};
+        Run run = {height, width, down, across, first, min(RUN, tiles - first), slot};
         int rows = whole_blocks(run.tiles);
         gather(run, SPAN, 0, (View){dy, out, out}, NULL, (operand *)(slots + slot));
         gather(run, TILE, 1, input, bias, (operand *)(slots + slot + patches));
@@ -171,12 +171,13 @@ int convolve_back(int boards, int side, int channels, int inputs, int outputs, c
             }
             Product of_filters = {outputs, rows / PACKED, in, first > 0, (word *)by_tile, 1, outputs, by_tile + patches,
                                   sums + p * sum};
-            multiply(of_filters, (Ahead){(char *)(weights + p * matrix), share_of(run, 1, x, input.stride, p)});
+            multiply(of_filters, (Ahead){(char *)(dx ? weights + p * matrix : sums), share_of(run, 1, x, input.stride, p)});
+            if (!dx) continue;
             Product of_input = {rows, outputs / PACKED, in, 0, (word *)here, outputs / PACKED, 1, weights + p * matrix,
                                 slots + p * slot};
-            if (dx) multiply(of_input, (Ahead){(char *)(sums + (p + 1) * sum), share_of(run, 1, dy, out, p)});
+            multiply(of_input, (Ahead){(char *)(sums + (p + 1) * sum), share_of(run, 1, dy, out, p)});
         }
-        if (dx) scatter(run, 1, slots, input, bias, dbias, added, dx);
+        if (dx) scatter(run, 1, slots, input, bias, dbias, NULL, dx);
     }
     for (int i = 0; i < sum; i++) {
         vec taps[TAPS * TAPS];

@@ -1,15 +1,22 @@
 //! Games as varied as those that users bring, played by the raw policy.
 
 use rand::Rng;
-use rand::seq::{IndexedRandom, IteratorRandom};
+use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
 
-use crate::board::{Board, ByColor, Color, Move, Size};
-use crate::game::{KoRule, RuleSet, Rules};
+use super::Args;
+use super::starts::{self, Library, any_rules, bell, has_race, to_half};
+use crate::board::{ByColor, Color, Move, Size};
 use crate::net::{Evaluator, Position, Query, Viewing};
 
 /// Games played side by side, so that the network gets batches.
 const GAMES: usize = 4;
+/// A position of people's is played on for up to this many moves, to show what their mistakes lead to.
+const LONGEST_SEQUEL: usize = 8;
+/// The share of samples that are a move off the game's line, as most of a search's positions are.
+const SIDE_STEPS: f64 = 0.25;
+/// The points by which the player's lead must jump, for the position to count as one that it misjudges.
+const SURPRISE: f32 = 4.0;
 
 #[derive(Clone, Copy)]
 struct Style {
@@ -24,125 +31,128 @@ struct Playing {
     /// Only the end of this game is wanted.
     for_ending: bool,
     /// Black's lead at the last evaluation.
-    lead: f32,
+    lead: Option<f32>,
+    last_move_number: usize,
     over: bool,
 }
 
-/// Plays a few games and returns positions from them.
-pub fn sample(player: &mut Evaluator, size: Size, one_in: u32, endings: f32, rng: &mut ChaCha8Rng) -> Vec<Query> {
-    let mut games: Vec<Playing> = (0..GAMES).map(|_| Playing::new(size, rng.random::<f32>() < endings, rng)).collect();
+/// Plays a few games, or many sequels to people's positions, and returns positions from them.
+pub fn sample(player: &mut Evaluator, size: Size, library: &Library, args: &Args, rng: &mut ChaCha8Rng) -> Vec<Query> {
+    let mut games = Vec::new();
+    if rng.random::<f32>() < args.sequels {
+        for _ in 0..size.area() / 2 {
+            games.extend(library.position(size, rng).map(|position| Playing::sequel(position, rng)));
+        }
+    }
+    if games.is_empty() {
+        games.extend((0..GAMES).map(|_| Playing::whole(size, rng.random::<f32>() < args.endings, rng)));
+    }
     let mut samples = Vec::new();
     while !games.is_empty() {
         let query = |game: &Playing| Query {
             position: game.position.clone(),
-            viewing: Viewing { symmetry: rng.random_range(0..8), ..Viewing::default() },
+            viewing: Viewing { symmetry: rng.random_range(0..size.symmetries()), ..Viewing::default() },
         };
         let queries: Vec<Query> = games.iter().map(query).collect();
         let opinions = player.evaluate(&queries, |output| {
             (output.policy(output.query().position.safe_points(), 0.0), output.values().lead)
         });
         for (game, (policy, lead)) in games.iter_mut().zip(opinions) {
-            game.note_lead(lead, rng);
-            let is_ending = policy.last().is_some_and(|pass| pass.1 > 0.03);
-            let odds = match (game.for_ending, is_ending) {
-                (true, false) => 8 * one_in,
-                (true, true) => one_in.min(3),
-                (false, _) => one_in,
-            };
-            if rng.random_ratio(1, odds) {
-                samples.push(game.snapshot(is_ending, rng));
-            }
-            game.play(&policy, rng);
-            if game.position.is_stopped() {
-                samples.extend([game.snapshot(true, rng), game.snapshot(true, rng)]);
-            }
+            samples.extend(game.advance(&policy, lead * game.position.mover().sign(), args.one_in, rng));
         }
         games.retain(|game| !game.over);
     }
     samples
 }
 
-pub fn any_rules(rng: &mut ChaCha8Rng) -> RuleSet {
-    let by_area = [Rules::Chinese, Rules::Aga, Rules::NewZealand, Rules::TrompTaylor];
-    if rng.random_bool(0.6) { Rules::Japanese } else { *by_area.choose(rng).unwrap_or(&Rules::Chinese) }.into()
-}
-
-/// Roughly normal, with a standard deviation of 1.
-fn bell(rng: &mut ChaCha8Rng) -> f32 {
-    (0..3).map(|_| rng.random_range(-1.0..1.0)).sum()
-}
-
-fn to_half(points: f32) -> f32 {
-    (2.0 * points).round() / 2.0
-}
-
-impl Playing {
-    fn new(size: Size, for_ending: bool, rng: &mut ChaCha8Rng) -> Self {
-        let (mut board, mut mover, mut komi) = (Board::new(size), Color::Black, to_half(7.0 + 2.0 * bell(rng)));
-        if size.width().min(size.height()) >= 9 && rng.random_bool(0.12) {
-            let stars = size.vertices().filter(|&vertex| size.is_star_point(vertex));
-            let count = rng.random_range(2..=size.side() / 2);
-            stars.choose_multiple(rng, count).into_iter().for_each(|star| board.place(Color::Black, star));
-            (mover, komi) = (Color::White, 0.5);
-        }
-        let mut position = Position::new(board, mover, any_rules(rng), komi);
-        if position.rules == RuleSet::CHINESE && rng.random() {
-            position.rules.ko = KoRule::Positional;
-        }
-        let scattered = match rng.random_range(0..10) {
-            0..3 => rng.random_range(1..5),
-            3..7 if for_ending => rng.random_range(0..size.area() * 2 / 3),
-            _ => 0,
-        };
-        for _ in 0..scattered {
-            position.play(position.safe_points().into_iter().choose(rng).map_or(Move::Pass, Move::Play));
-        }
-        let weak_odds = if for_ending { 0.4 } else { 0.06 };
-        let styles = ByColor::from_fn(|_| Style {
+impl Style {
+    fn any(weak_odds: f64, rng: &mut ChaCha8Rng) -> Self {
+        Self {
             temperature: rng.random_range(0.3..0.9),
             attention: if rng.random_bool(weak_odds) { rng.random_range(0.06..0.5) } else { 1.0 },
-        });
-        Self { position, styles, for_ending, lead: 0.0, over: false }
+        }
     }
 
-    /// A decided game teaches little, so most of them are cut short.
-    fn note_lead(&mut self, lead: f32, rng: &mut ChaCha8Rng) {
-        self.lead = lead * self.position.mover().sign();
-        let side = self.position.size().sqrt_area();
-        let is_decided = self.lead.abs() > 1.8 * side && self.position.move_number() > self.position.size().area() / 5;
-        self.over = is_decided && !self.for_ending && rng.random::<f32>() < 0.7 / side;
-    }
-
-    fn snapshot(&self, is_ending: bool, rng: &mut ChaCha8Rng) -> Query {
-        let (mut position, mut viewing) = (self.position.clone(), Viewing::default());
-        if position.is_stopped() && position.rules.counts_territory() && rng.random() {
-            viewing.encore = true;
-        } else if position.is_stopped() || rng.random_bool(if is_ending { 0.3 } else { 0.04 }) {
-            let mut board = position.board().clone();
-            board.pass();
-            let mover = if rng.random() { Color::Black } else { Color::White };
-            position = Position::new(board, mover, any_rules(rng), position.komi);
-        }
-        // The komi mostly follows the lead, since only a close game shows which moves matter.
-        if rng.random_bool(0.65) && self.lead.abs() < 40.0 {
-            position.komi = to_half(position.komi + self.lead + 2.5 * bell(rng));
-        }
-        if rng.random_bool(0.04) {
-            viewing.advantage = rng.random_range(-2.5..2.5);
-        }
-        Query { position, viewing }
-    }
-
-    fn play(&mut self, policy: &[(Move, f32)], rng: &mut ChaCha8Rng) {
-        let Style { temperature, attention } = self.styles[self.position.mover()];
-        let temperature = if rng.random_bool(0.012) { 3.0 } else { temperature };
+    fn choose(self, policy: &[(Move, f32)], rng: &mut ChaCha8Rng) -> Move {
+        let temperature = if rng.random_bool(0.012) { 3.0 } else { self.temperature };
         let noticed: Vec<(Move, f32)> = (policy.iter())
-            .filter(|(_, prior)| *prior > 0.6 || rng.random::<f32>() < attention)
-            .chain(policy.last().filter(|pass| pass.1 > 0.1 && attention < 1.0))
+            .filter(|(_, prior)| *prior > 0.6 || rng.random::<f32>() < self.attention)
+            .chain(policy.last().filter(|pass| pass.1 > 0.1 && self.attention < 1.0))
             .map(|&(choice, prior)| (choice, libm::powf(prior, 1.0 / temperature)))
             .collect();
         let best = policy.iter().max_by(|a, b| a.1.total_cmp(&b.1)).map_or(Move::Pass, |entry| entry.0);
-        self.position.play(noticed.choose_weighted(rng, |entry| entry.1).map_or(best, |entry| entry.0));
-        self.over |= self.position.is_stopped() || self.position.move_number() > 2 * self.position.size().area();
+        noticed.choose_weighted(rng, |entry| entry.1).map_or(best, |entry| entry.0)
     }
+}
+
+impl Playing {
+    fn whole(size: Size, for_ending: bool, rng: &mut ChaCha8Rng) -> Self {
+        let position = starts::opening(size, for_ending, rng);
+        let styles = ByColor::from_fn(|_| Style::any(if for_ending { 0.4 } else { 0.06 }, rng));
+        Self { position, styles, for_ending, lead: None, last_move_number: 2 * size.area(), over: false }
+    }
+
+    fn sequel(position: Position, rng: &mut ChaCha8Rng) -> Self {
+        let styles = ByColor::from_fn(|_| Style::any(0.0, rng));
+        let last_move_number = position.move_number() + rng.random_range(0..LONGEST_SEQUEL);
+        Self { position, styles, for_ending: false, lead: None, last_move_number, over: false }
+    }
+
+    /// Plays one move, given the player's opinion and Black's lead. Returns the samples that were taken.
+    fn advance(&mut self, policy: &[(Move, f32)], lead: f32, one_in: u32, rng: &mut ChaCha8Rng) -> Vec<Query> {
+        let is_surprise = self.lead.replace(lead).is_some_and(|before| (lead - before).abs() > SURPRISE);
+        let is_ending = policy.last().is_some_and(|pass| pass.1 > 0.03);
+        let odds = match (self.for_ending, is_ending) {
+            (true, false) => 8 * one_in,
+            (true, true) => one_in.min(3),
+            (false, _) if is_surprise => one_in.div_ceil(4),
+            (false, _) if has_race(self.position.board()) => (2 * one_in).div_ceil(3),
+            (false, _) => one_in,
+        };
+        let mut samples = Vec::new();
+        if !self.position.is_stopped() {
+            if rng.random_ratio(1, odds) {
+                let mut position = self.position.clone();
+                if rng.random_bool(SIDE_STEPS) {
+                    position.play(Style { temperature: 1.6, attention: 1.0 }.choose(policy, rng));
+                }
+                samples.push(varied(position, lead, is_ending, rng));
+            }
+            self.position.play(self.styles[self.position.mover()].choose(policy, rng));
+        }
+        if self.position.is_stopped() {
+            samples.extend([(); 2].map(|()| varied(self.position.clone(), lead, true, rng)));
+        }
+        let is_finished = self.position.is_stopped() || self.position.move_number() > self.last_move_number;
+        self.over = is_finished || self.is_cut_short(lead, rng);
+        samples
+    }
+
+    /// A decided game teaches little, so most of them are cut short.
+    fn is_cut_short(&self, lead: f32, rng: &mut ChaCha8Rng) -> bool {
+        let side = self.position.size().sqrt_area();
+        let is_decided = lead.abs() > 1.8 * side && self.position.move_number() > self.position.size().area() / 5;
+        is_decided && !self.for_ending && rng.random::<f32>() < 0.7 / side
+    }
+}
+
+/// The position as a search or the judge might ask about it. `lead` is Black's.
+fn varied(mut position: Position, lead: f32, is_ending: bool, rng: &mut ChaCha8Rng) -> Query {
+    let mut viewing = Viewing::default();
+    if position.is_stopped() && position.rules.counts_territory() && rng.random() {
+        viewing.encore = true;
+    } else if position.is_stopped() || rng.random_bool(if is_ending { 0.3 } else { 0.04 }) {
+        let mut board = position.board().clone();
+        board.pass();
+        let mover = if rng.random() { Color::Black } else { Color::White };
+        position = Position::new(board, mover, any_rules(rng), position.komi);
+    }
+    // The komi mostly follows the lead, since only a close game shows which moves matter.
+    if rng.random_bool(0.65) && lead.abs() < 50.0 {
+        position.komi = to_half(position.komi + lead + 2.5 * bell(rng));
+    }
+    if rng.random_bool(0.04) {
+        viewing.advantage = rng.random_range(-2.5..2.5);
+    }
+    Query { position, viewing }
 }

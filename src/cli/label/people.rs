@@ -9,6 +9,7 @@ use anyhow::Context;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
+use super::record::LEGAL_BIT;
 use crate::board::{ByColor, Color, Move, Size};
 use crate::bot::{Bot, Rank};
 use crate::cli::listing::list_files;
@@ -19,7 +20,6 @@ use crate::search::{Evaluation, SearchOptions};
 use crate::sgf::Record;
 
 /// Above the network's own planes. `scripts/train/people.py` reads this layout.
-const LEGAL_BIT: u32 = 22;
 const PLAYED_BIT: u32 = 23;
 const OWNER_BYTE: u32 = 24;
 

@@ -4,7 +4,7 @@
 use rand::Rng;
 use rand_chacha::ChaCha8Rng;
 
-use super::games::any_rules;
+use super::starts::any_rules;
 use crate::board::{Board, ByColor, Color, PointSet, Size, Vertex};
 use crate::net::{Position, Query, Viewing};
 

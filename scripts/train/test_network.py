@@ -1,0 +1,91 @@
+import network_file
+import pytest
+import torch
+from growth import deepened
+from layers import Layers, NativeLayers
+from model import GLOBALS, PADDED_PLANES, PLANES, Network, RankEncoder
+from optimiser import Optimiser, flat_gradient, orthogonalise
+
+
+def trained_looking(blocks, width):
+    net = Network(blocks, width)
+    with torch.no_grad():
+        for parameter in net.parameters():
+            parameter += 0.03 * torch.randn_like(parameter)
+    return net
+
+
+def positions(boards, height, width):
+    planes = (torch.rand(boards, height, width, PADDED_PLANES) < 0.2).float()
+    planes[..., PLANES:] = 0
+    return planes, torch.randn(boards, GLOBALS)
+
+
+def error(got, want):
+    return (got - want).norm() / want.norm()
+
+
+# Five 19x19 boards fill more than one run of tiles, and three 25x25 ones end a run within a board.
+@pytest.mark.parametrize(
+    ("boards", "channels"), [((5, 19, 19), 48), ((3, 9, 9), 80), ((1, 5, 5), 32), ((3, 25, 25), 32), ((4, 6, 13), 32)]
+)
+@pytest.mark.parametrize(("exact", "tolerance"), [(True, 0.01), (False, 0.4)])
+def test_the_kernels_outputs_and_gradients_match_pytorch(boards, channels, exact, tolerance):
+    net, inputs = trained_looking(3, channels), positions(*boards)
+    fast, slow = net(NativeLayers(exact=exact), *inputs)[0], net(Layers(), *inputs)[0]
+    upstream = [torch.rand_like(output) for output in slow]
+    gradients = [torch.autograd.grad(outputs, list(net.parameters()), upstream) for outputs in (fast, slow)]
+    for got, want in [*zip(fast, slow, strict=True), *zip(*gradients, strict=True)]:
+        assert error(got, want) < tolerance
+
+
+def test_the_kernels_leave_the_gradient_that_they_are_given_alone():
+    x, upstream = torch.randn(2, 5, 5, 16, requires_grad=True), torch.randn(2, 5, 5, 16)
+    before = upstream.clone()
+    NativeLayers(exact=True).convolve(x, torch.zeros(2, 16), torch.randn(3, 3, 16, 16), x).backward(upstream)
+    assert upstream.equal(before)
+
+
+def test_the_kernels_refuse_a_width_that_they_would_overrun():
+    with pytest.raises(ValueError, match="multiples of 16"):
+        Network(1, 24)(NativeLayers(exact=True), *positions(1, 5, 5))
+
+
+def test_orthogonalising_keeps_the_directions_and_evens_their_lengths():
+    left, _, right = torch.linalg.svd(torch.randn(2, 16, 144), full_matrices=False)
+    lengths = left.mT @ orthogonalise(left * torch.logspace(0, -2, 16) @ right) @ right.mT
+    assert (lengths - torch.eye(16)).abs().max() < 0.35
+
+
+def test_a_written_network_reads_back_the_same(tmp_path):
+    net, encoder = trained_looking(3, 32), RankEncoder(32)
+    network_file.write(net, 123, tmp_path / "net.bin", encoder)
+    again = network_file.read(tmp_path / "net.bin")
+    assert again.samples == 123
+    torch.testing.assert_close(again.net.state_dict(), net.state_dict())
+    torch.testing.assert_close(again.encoder.state_dict(), encoder.state_dict())
+
+
+def test_a_widened_network_gives_the_same_outputs(tmp_path):
+    net, inputs = trained_looking(3, 32), positions(2, 7, 7)
+    network_file.write(net, 0, tmp_path / "net.bin")
+    wider = network_file.read(tmp_path / "net.bin", 80).net
+    assert wider.width == 80
+    torch.testing.assert_close(wider(Layers(), *inputs)[0], net(Layers(), *inputs)[0], rtol=1e-4, atol=1e-4)
+
+
+def test_a_deepened_network_gives_similar_outputs_and_reads_back(tmp_path):
+    net, inputs = trained_looking(6, 32), positions(2, 7, 7)
+    network_file.write(deepened(net, 10), 0, tmp_path / "net.bin")
+    deeper = network_file.read(tmp_path / "net.bin").net
+    assert len(deeper.blocks) == 10
+    assert error(deeper(Layers(), *inputs)[0].policy, net(Layers(), *inputs)[0].policy) < 0.3
+
+
+def test_a_dead_unit_is_raised_and_an_unused_output_is_not():
+    net = trained_looking(1, 32)
+    net.value.hidden.data[..., 0], net.value.hidden_bias.data[0], net.value.outcome_bias.data[:] = 0, -1, 0
+    gradient = flat_gradient(net(Layers(), *positions(2, 5, 5))[0].score.sum(), net)
+    Optimiser(net, net.thresholds(), 10).step(gradient, torch.tensor(0.1))
+    assert net.value.hidden_bias[0].item() == pytest.approx(-0.9, abs=0.01)
+    assert not net.value.outcome_bias.any()

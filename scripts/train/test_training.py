@@ -1,0 +1,183 @@
+"""The whole join, with the real engine: label, train, export, and run the file."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import checkpoint
+import label_file
+import network_file
+import pytest
+import torch
+from capture import Graphs
+from conftest import ROOT
+from data import Records
+from layers import Layers, NativeLayers
+from model import Network
+from network_file import Array, as_bytes, conv, matrix, norm
+from objective import MULTIPLIERS, as_labels
+from teacher import Teacher
+from torch.utils._python_dispatch import TorchDispatchMode
+from torch.utils._pytree import tree_leaves
+from training import Plan, Ramp, Training
+
+CPU = torch.device("cpu")
+EMBEDDED = ROOT / "src/net/embedded.bin"
+PLAN = Plan(samples=10_000, rate=Ramp(0.02, 0), hints=Ramp(4, 0), stored=Ramp(0.5, 0.5), batch=1, batches=2)
+
+
+def write_transformer(path, kind_of_rope):
+    """One nested block of attention and feed-forward, with random weights."""
+
+    def weights(*shape):
+        return torch.randn(shape) / shape[-2] ** 0.5
+
+    def rms():
+        return Array("rms", "32 1e-6", 1 + 0.1 * torch.randn(32))
+
+    rope = Array("rope", "2 8 2", torch.randn(2, 8, 2)) if kind_of_rope == "learned" else "rope 100"
+    block = [
+        *("nested_bottleneck_block nested 2", *norm("entry", torch.zeros(48)), conv("down", weights(48, 32))),
+        *(f"transformer_attention_block attention 4 2 16 16 1 {int(kind_of_rope == 'learned')}", rms()),
+        *(matrix("m", weights(*shape)) for shape in ((32, 64), (32, 32), (32, 32), (64, 32))),
+        *(rope, "transformer_ffn_block ffn 32 64 1", rms()),
+        *(matrix("m", weights(*shape)) for shape in ((32, 64), (32, 64), (64, 32))),
+        *(*norm("exit", torch.zeros(32)), conv("up", weights(32, 48))),
+    ]
+    header, _, *rest = network_file.layout("transformer", Network(0, 48), None)
+    tip = [Array("tip", "48 1e-6 1 0", torch.ones(48)), 0.1 * torch.randn(48), "tip.silu ACTIVATION_SILU"]
+    heads = rest[rest.index("policy") :]
+    path.write_bytes(
+        b"".join(map(as_bytes, [header, "trunk 1 48 0 0 0 0 1 0 0 0 0 0", *rest[:2], *block, *tip, *heads]))
+    )
+    return path
+
+
+def stored(folder):
+    for path in sorted(folder.glob("*.labels")):
+        kind, records = label_file.read(path)
+        yield Records(kind, torch.tensor(records[:64]), torch.zeros(len(records[:64]), dtype=torch.long)).unpack()
+
+
+def assert_labels_agree(folder, network, tolerance):
+    batches = list(stored(folder))
+    assert len(batches) == 2
+    for positions, engines in batches:
+        torch.testing.assert_close(network(positions), engines, rtol=tolerance, atol=tolerance)
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory, label):
+    """Bare positions, others that a transformer has labelled, and that transformer."""
+    folder = tmp_path_factory.mktemp("labels")
+    torch.manual_seed(1)
+    label(folder)
+    label(folder, "--teacher", write_transformer(folder / "transformer.bin", "learned"))
+    return folder
+
+
+def test_the_engine_gives_a_trained_networks_outputs_as_pytorch_does(folder, label, tmp_path):
+    options = ["--blocks", "3", "--width", "32", "--workers", "2", "--samples", "400", "--batch", "1", "--rate", "0.05"]
+    script, output = Path(__file__).with_name("train.py"), tmp_path / "net.bin"
+    subprocess.run([sys.executable, script, folder, output, "--guide", EMBEDDED, *options], check=True)
+    # The weights come from the checkpoint, so that a mistake in writing the file is not undone by reading it.
+    training = Training(Network(3, 32), folder, EMBEDDED, PLAN, CPU)
+    assert checkpoint.restore(output.with_suffix(".checkpoint"), training.optimiser) >= 400
+    net = training.average.net
+    assert net.blocks[2].last.any() and net.policy.points[:, 1].any()
+
+    def in_pytorch(positions):
+        return as_labels(net(Layers(), positions.planes, positions.inputs)[0], positions, MULTIPLIERS)
+
+    label(tmp_path, "--teacher", output)
+    assert_labels_agree(tmp_path, in_pytorch, 1e-3)
+
+
+@pytest.mark.parametrize("network", ["learned", "fixed", EMBEDDED, *os.environ.get("TEACHERS", "").split()])
+def test_a_teacher_in_pytorch_gives_the_engines_labels(network, label, tmp_path):
+    path = write_transformer(tmp_path / "net.bin", network) if network in ("learned", "fixed") else Path(network)
+    label(tmp_path, "--teacher", path)
+    teacher = Teacher(path, NativeLayers(exact=True), CPU, bfloat16=False)
+    assert_labels_agree(tmp_path, lambda positions: teacher(positions)[0], 5e-3)
+
+
+def test_a_teacher_in_bfloat16_stays_close(folder):
+    positions = next(stored(folder))[0]
+    whole, rounded = (Teacher(folder / "transformer.bin", Layers(), CPU, bfloat16=flag) for flag in (False, True))
+    assert 0 < (whole(positions)[0].ownership - rounded(positions)[0].ownership).abs().max() < 0.03
+
+
+def started(folder, device=CPU):
+    torch.manual_seed(1)
+    return Training(Network(3, 32), folder, folder / "transformer.bin", PLAN, device)
+
+
+def run(training, steps):
+    for _ in range(steps):
+        training.step()
+    return training.optimiser.state()
+
+
+def test_a_run_that_is_stopped_goes_on_exactly_as_if_it_were_not(folder, tmp_path):
+    first, second = started(folder), started(folder)
+    run(first, 5)
+    checkpoint.save(tmp_path / "checkpoint", first.optimiser, first.samples)
+    second.restore(tmp_path / "checkpoint")
+    torch.testing.assert_close(run(second, 5), run(first, 5), rtol=0, atol=0)
+
+
+def test_a_run_that_has_diverged_keeps_its_last_checkpoint(folder, tmp_path):
+    training = started(folder)
+    training.student.net.tip.data[0] = torch.nan
+    with pytest.raises(SystemExit, match="diverged"):
+        checkpoint.save(tmp_path / "checkpoint", training.optimiser, 0)
+    assert not list(tmp_path.iterdir())
+
+
+class Recording(TorchDispatchMode):
+    """Stands in for a CUDA graph: it repeats the operations on the very same tensors, and none of the Python."""
+
+    def __init__(self):
+        super().__init__()
+        self.operations, self.changed = [], []
+
+    def __torch_dispatch__(self, operation, types, args=(), kwargs=None):
+        assert operation._schema.name not in ("aten::_local_scalar_dense", "aten::lift_fresh", "aten::nonzero")
+        if operation._schema.is_mutable:
+            self.changed.append((args[0], args[0].clone()))
+        result = operation(*args, **kwargs or {})
+        self.operations.append((operation, args, kwargs or {}, result))
+        return result
+
+    @torch.no_grad()
+    def undo(self):
+        for tensor, before in reversed(self.changed):
+            tensor.data.copy_(before)
+
+    @torch.no_grad()
+    def replay(self):
+        for operation, args, kwargs, result in self.operations:
+            for held, fresh in zip(tree_leaves(result), tree_leaves(operation(*args, **kwargs)), strict=True):
+                if held is not None and held.data_ptr() != fresh.data_ptr():
+                    held.data.copy_(fresh)
+
+
+def record(function):
+    with Recording() as recording:
+        result = function()
+    recording.undo()
+    return result, recording.replay
+
+
+def test_captured_steps_train_as_plain_ones_do(folder):
+    plain, captured = started(folder), started(folder)
+    plain.fast = captured.fast = Layers()
+    captured.graphs = Graphs(CPU, record)
+    torch.testing.assert_close(run(captured, 16), run(plain, 16))
+    assert len(captured.graphs.recordings) == 5
+
+
+def test_a_step_keeps_to_its_device(folder):
+    """The meta device refuses tensors from the CPU, as a GPU does."""
+    assert all(tensor.is_meta for tensor in run(started(folder, torch.device("meta")), 6))

@@ -1,0 +1,132 @@
+"""One run of teaching a network: from stored labels, from a guide that labels positions as they come, or from both."""
+
+import functools
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+import checkpoint
+import numpy as np
+import torch
+from capture import Graphs, cuda_recorder
+from data import Labels, Pool, Positions, Records
+from hints import Hints
+from label_file import Kind, Size
+from layers import Layers, NativeLayers
+from model import Network, Outputs
+from objective import figures, total_loss
+from optimiser import Optimiser, flat_gradient
+from teacher import Teacher
+from torch import Tensor, nn
+
+WARM_UP_STEPS = 100
+AVERAGED_STEPS = 600
+# From this share of the run on, the arithmetic is the engine's own, without bfloat16's noise.
+EXACT_FROM = 0.94
+HELD_OUT = 600
+
+
+class Ramp(NamedTuple):
+    """A number that changes evenly over the run."""
+
+    start: float
+    end: float
+
+    def at(self, progress: float) -> float:
+        return self.start + (self.end - self.start) * progress
+
+
+@dataclass
+class Plan:
+    samples: int
+    rate: Ramp
+    hints: Ramp
+    stored: Ramp
+    batch: int
+    batches: int
+
+
+class Student(nn.Module):
+    def __init__(self, net: Network, guide: Teacher | None) -> None:
+        super().__init__()
+        self.net, self.hints = net, Hints(net.width, guide.width if guide else 0)
+
+
+class Training:
+    def __init__(self, net: Network, folder: Path, guide: Path | None, plan: Plan, device: torch.device) -> None:
+        self.plan, self.device, self.samples, self.steps = plan, device, 0, 0
+        on_cpu = device.type == "cpu"
+        self.fast, self.exact = (NativeLayers(exact=exact) if on_cpu else Layers() for exact in (False, True))
+        self.graphs = Graphs(device, cuda_recorder() if device.type == "cuda" else None)
+        self.guide = Teacher(guide, self.exact, device, bfloat16=device.type == "cuda") if guide else None
+        self.labelled, self.unlabelled = Pool(folder, labelled=True), Pool(folder, labelled=False)
+        if not (self.unlabelled if guide else self.labelled):
+            raise SystemExit(f"{folder} holds no {'positions for the guide to label' if guide else 'labels'}")
+        self.student = Student(net, self.guide).to(device)
+        if self.guide:
+            drawn = (self.unlabelled.draw(4, np.random.default_rng(seed)) for seed in range(16))
+            self.student.hints.calibrate([self.guide(self.unpack(records)[0])[1] for records in drawn])
+        self.optimiser = Optimiser(self.student, net.thresholds(), AVERAGED_STEPS)
+
+    @property
+    def average(self) -> Student:
+        assert isinstance(self.optimiser.average, Student)
+        return self.optimiser.average
+
+    def restore(self, path: Path) -> None:
+        self.samples = checkpoint.restore(path, self.optimiser)
+        self.steps = int(self.optimiser.steps)
+
+    def progress(self) -> float:
+        return min(1, self.samples / self.plan.samples)
+
+    def unpack(self, records: Records) -> tuple[Positions, Labels | None]:
+        return Records(records.kind, records.words.to(self.device), records.symmetries.to(self.device)).unpack()
+
+    def examine(self, student: Student, layers: Layers, records: Records) -> tuple[Outputs, Labels, Tensor]:
+        """The student's outputs, what they should be, and the loss of its trunk against the guide's."""
+        positions, labels = self.unpack(records)
+        if labels:
+            return student.net(layers, positions.planes, positions.inputs)[0], labels, labels.values.new_zeros(())
+        assert self.guide
+        labels, guides = self.guide(positions)
+        context = student.hints.context if self.labelled else 0
+        outputs, trunks = student.net(layers, positions.planes, positions.inputs, context)
+        return outputs, labels, student.hints(trunks, guides)
+
+    def gradient(self, kind: Kind, words: Tensor, symmetries: Tensor, hint_weight: Tensor) -> Tensor:
+        layers = self.fast if self.progress() < EXACT_FROM else self.exact
+        outputs, labels, missed = self.examine(self.student, layers, Records(kind, words, symmetries))
+        return flat_gradient(total_loss(outputs, labels) + hint_weight * missed, self.student)
+
+    def step(self, share_out: Callable[..., Iterator[Tensor]] = map) -> None:
+        """`share_out` is a `map`, which may use threads."""
+        progress, rng = self.progress(), np.random.default_rng([self.plan.samples, self.samples])
+        stored = 1.0 if not self.guide else self.plan.stored.at(progress) if self.labelled else 0.0
+        # The batches of a step take equally long if they are all stored or all guided.
+        pool = self.labelled if rng.random() < stored else self.unlabelled
+        batches = [pool.draw(self.plan.batch, rng) for _ in range(self.plan.batches)]
+        hint_weight = torch.tensor(self.plan.hints.at(progress))
+
+        def run(records: Records) -> Tensor:
+            gradient = functools.partial(self.gradient, records.kind)
+            return self.graphs.run(records.kind, gradient, records.words, records.symmetries, hint_weight)
+
+        gradient = torch.stack(list(share_out(run, batches))).mean(0)
+        self.steps += 1
+        rate = min(1, self.steps / WARM_UP_STEPS) * self.plan.rate.at(progress)
+        self.graphs.run("update", self.optimiser.step, gradient, torch.tensor(rate))
+        self.samples += sum(len(records.words) for records in batches)
+
+    @torch.no_grad()
+    def validate(self, pool: Pool, size: Size) -> dict[str, float]:
+        totals: dict[str, float] = defaultdict(float)
+        counts: dict[str, int] = defaultdict(int)
+        for records in pool.held_out(size, HELD_OUT):
+            outputs, labels, missed = self.examine(self.average, self.exact, records)
+            for name, value in (figures(outputs, labels) | ({} if pool.labelled else {"hints": missed})).items():
+                totals[name] += value.item() * len(records.words)
+                counts[name] += len(records.words)
+        return {name: total / counts[name] for name, total in totals.items()}

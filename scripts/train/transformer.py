@@ -1,0 +1,81 @@
+"""The blocks of KataGo's transformers, read from a file as functions of a trunk, [board, y, x, channel]."""
+
+from collections.abc import Callable
+
+import torch
+from katago_file import Tokens
+from torch import Tensor
+from torch.nn import functional
+
+Function = Callable[[Tensor], Tensor]
+
+
+def rms(tokens: Tokens) -> Function:
+    (channels,), epsilon = tokens.header(1), float(tokens.word())
+    gain = tokens.floats(channels)
+    return lambda x: functional.rms_norm(x.float(), (channels,), gain, epsilon)
+
+
+def rms_tip(tokens: Tokens) -> Function:
+    """Without the activation that follows it."""
+    (channels,), epsilon, (whole_board, _) = tokens.header(1), float(tokens.word()), tokens.numbers(2)
+    gain, bias = tokens.floats(channels), tokens.floats(channels)
+    over = (1, 2, 3) if whole_board else (3,)
+    return lambda x: gain * x * (x.square().mean(over, keepdim=True) + epsilon).rsqrt() + bias
+
+
+def feed_forward(tokens: Tokens) -> Function:
+    tokens.numbers(3)
+    norm, first, last = rms(tokens), torch.cat([tokens.matrix(), tokens.matrix()], 1), tokens.matrix()
+
+    def block(trunk: Tensor) -> Tensor:
+        activated, linear = (norm(trunk) @ first).chunk(2, 3)
+        return trunk + (functional.silu(activated) * linear) @ last
+
+    return block
+
+
+def rope_steps(tokens: Tokens, heads: int, width: int, *, learned: bool) -> Tensor:
+    """For each key head and pair of channels, the radians for a step to the right and for a step down."""
+    if learned:
+        return tokens.floats(*tokens.header(3))
+    tokens.word()
+    theta, down = float(tokens.word()), width // 4
+    frequencies = [theta ** (-4 * step / width) for step in range(width // 2)]
+    steps = [(0, f) for f in frequencies[:down]] + [(f, 0) for f in frequencies[: width // 2 - down]]
+    return torch.tensor([steps] * heads, device=tokens.device)
+
+
+def rotated(x: Tensor, steps: Tensor) -> Tensor:
+    """`x` is [board, y, x, head, channel]."""
+    rows, columns = (torch.arange(lines, device=x.device) for lines in x.shape[1:3])
+    angles = columns[:, None, None] * steps[..., 0] + rows[:, None, None, None] * steps[..., 1]
+    first, second, cos, sin = x[..., 0::2], x[..., 1::2], angles.cos(), angles.sin()
+    # Queries and keys get the same order of channels, so the pairs need not be put back together.
+    return torch.cat([first * cos - second * sin, first * sin + second * cos], 4).to(x.dtype)
+
+
+def attention(tokens: Tokens) -> Function:
+    heads, key_heads, key_width, value_width, has_rope, learned = tokens.numbers(6)
+    norm, sharing = rms(tokens), heads // key_heads
+    # Each query head gets its own copy of the keys and values that it shares.
+    to_queries = tokens.matrix()
+    to_keys, to_values = (
+        tokens.matrix().view(-1, key_heads, width).repeat_interleave(sharing, 1).flatten(1)
+        for width in (key_width, value_width)
+    )
+    last = tokens.matrix()
+    steps = None
+    if has_rope:
+        steps = rope_steps(tokens, key_heads, key_width, learned=bool(learned)).repeat_interleave(sharing, 0)
+
+    def block(trunk: Tensor) -> Tensor:
+        x = norm(trunk)
+        queries, keys, values = ((x @ to).view(*x.shape[:3], heads, -1) for to in (to_queries, to_keys, to_values))
+        if steps is not None:
+            queries, keys = rotated(queries, steps), rotated(keys, steps)
+        queries, keys, values = (part.flatten(1, 2).transpose(1, 2) for part in (queries, keys, values))
+        mixed = functional.scaled_dot_product_attention(queries, keys, values)
+        return trunk + mixed.transpose(1, 2).reshape(*trunk.shape[:3], -1) @ last
+
+    return block

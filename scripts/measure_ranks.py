@@ -142,7 +142,7 @@ def main() -> None:
     parser.add_argument("--go-gtp", default="target/release/go-gtp")
     commands = parser.add_subparsers(required=True)
     predicting, comparing = commands.add_parser("predict"), commands.add_parser("style")
-    predicting.add_argument("--positions", type=int, default=350, help="for each band of ranks and each board")
+    predicting.add_argument("--positions", type=int, default=1000, help="for each band of ranks and each board")
     predicting.set_defaults(run=predict)
     comparing.add_argument("judge", help="a strong network")
     comparing.add_argument("--kyu", type=int, nargs="+", default=[20, 12, 5])

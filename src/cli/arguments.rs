@@ -105,7 +105,7 @@ pub(super) struct EngineFlags {
     /// Threads that evaluate positions [default: the cores available]
     #[arg(long, global = true, value_name = "N")]
     pub threads: Option<NonZeroUsize>,
-    /// auto, avx512, avx2, neon or portable; all play the same moves
+    /// auto, avx512, avx2, ssse3, neon or portable; all play the same moves
     #[arg(long, global = true, default_value = "auto")]
     kernel: Kernel,
     /// auto multiplies in integers, which is faster; exact uses 32-bit floats

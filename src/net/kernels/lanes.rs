@@ -41,6 +41,13 @@ pub(in crate::net) trait Lanes: Copy {
     /// The nearest float to each lane as a 32-bit integer.
     unsafe fn integer_to_float(self) -> Self;
 
+    /// `self * power_of_two + addend`. Within the normal floats such a product is exact, so it need not be fused.
+    #[inline(always)]
+    unsafe fn scale_add(self, power_of_two: f32, addend: Self) -> Self {
+        // SAFETY: the trait's contract.
+        unsafe { self.mul_add(Self::splat(power_of_two), addend) }
+    }
+
     #[inline(always)]
     unsafe fn splat_bits(bits: u32) -> Self {
         // SAFETY: the trait's contract.

@@ -18,6 +18,8 @@ mod matmul;
 mod peak;
 mod pointwise;
 mod rounded;
+#[cfg(target_arch = "x86_64")]
+mod ssse3;
 #[cfg(test)]
 mod tests;
 pub(super) mod tiles;
@@ -76,13 +78,15 @@ impl<J: DotJob, const INTEGER: bool> Job for InWords<J, INTEGER> {
 enum InstructionSet {
     Avx512,
     Avx2,
+    Ssse3,
     Neon,
     Portable,
 }
 
-const NAMES: [(InstructionSet, &str); 4] = [
+const NAMES: [(InstructionSet, &str); 5] = [
     (InstructionSet::Avx512, "avx512"),
     (InstructionSet::Avx2, "avx2"),
+    (InstructionSet::Ssse3, "ssse3"),
     (InstructionSet::Neon, "neon"),
     (InstructionSet::Portable, "portable"),
 ];
@@ -94,6 +98,8 @@ impl InstructionSet {
             Self::Avx512 => is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512bw"),
             #[cfg(target_arch = "x86_64")]
             Self::Avx2 => is_x86_feature_detected!("avx2") && is_x86_feature_detected!("fma"),
+            #[cfg(target_arch = "x86_64")]
+            Self::Ssse3 => is_x86_feature_detected!("ssse3"),
             #[cfg(target_arch = "aarch64")]
             Self::Neon => std::arch::is_aarch64_feature_detected!("neon"),
             other => other == Self::Portable,
@@ -106,7 +112,7 @@ impl InstructionSet {
 #[non_exhaustive]
 pub enum KernelError {
     /// No kernel has this name.
-    #[error("{0:?} is not a kernel: use auto, avx512, avx2, neon or portable")]
+    #[error("{0:?} is not a kernel: use auto, avx512, avx2, ssse3, neon or portable")]
     Unknown(String),
     /// The CPU lacks the kernel's instructions.
     #[error("this CPU cannot run the {0} kernel")]
@@ -115,7 +121,7 @@ pub enum KernelError {
 
 /// An instruction set that this CPU has. All kernels compute the same bits; the default is the fastest.
 ///
-/// Parsed from `auto`, `avx512`, `avx2`, `neon` or `portable`.
+/// Parsed from `auto`, `avx512`, `avx2`, `ssse3`, `neon` or `portable`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Kernel(InstructionSet);
 
@@ -139,6 +145,8 @@ impl Kernel {
                 InstructionSet::Avx512 if J::INTEGER => x86::run_avx512_bw(job),
                 #[cfg(target_arch = "x86_64")]
                 InstructionSet::Avx2 => x86::run_avx2(job),
+                #[cfg(target_arch = "x86_64")]
+                InstructionSet::Ssse3 => ssse3::run(job),
                 #[cfg(target_arch = "aarch64")]
                 InstructionSet::Neon => arm::run_neon(job),
                 _ => job.run::<Portable>(),
@@ -166,6 +174,8 @@ impl Kernel {
                 InstructionSet::Avx512 => x86::run_avx512_bw_bytes(job),
                 #[cfg(target_arch = "x86_64")]
                 InstructionSet::Avx2 => x86::run_avx2_bytes(job),
+                #[cfg(target_arch = "x86_64")]
+                InstructionSet::Ssse3 => ssse3::run_bytes(job),
                 #[cfg(target_arch = "aarch64")]
                 InstructionSet::Neon if std::arch::is_aarch64_feature_detected!("dotprod") => arm::run_dot_bytes(job),
                 _ => job.run::<EmulatedBytes<4>>(),

@@ -1,25 +1,44 @@
 //! Boards and counts for a terminal.
 
-use std::io::{self, IsTerminal};
+use std::io::{self, Stdout};
+
+use anstream::{AutoStream, ColorChoice};
+use anstyle::Ansi256Color;
 
 use crate::board::{Board, ByColor, Color, PointSet, Vertex};
 use crate::game::{Game, GameResult, Marks, ScoredBy};
 
-pub const WOOD: u8 = 179;
-pub const HIGHLIGHT: u8 = 160;
-const LINES: u8 = 94;
-const INK: ByColor<u8> = ByColor { black: 16, white: 231 };
+/// Each is one of the terminal's 256 colours.
+#[derive(Clone, Copy)]
+pub struct Palette {
+    pub wood: u8,
+    pub highlight: u8,
+    pub cursor: u8,
+    lines: u8,
+    stones: ByColor<u8>,
+}
+
+const FULL: Palette =
+    Palette { wood: 179, highlight: 160, cursor: 73, lines: 94, stones: ByColor { black: 16, white: 231 } };
+/// An old Windows console has only the first 16.
+const BASIC: Palette = Palette { wood: 3, highlight: 1, cursor: 6, lines: 0, stones: ByColor { black: 0, white: 15 } };
 
 #[derive(Clone, Copy)]
 pub struct Painter {
     pub is_coloured: bool,
+    pub palette: Palette,
 }
 
 impl Painter {
     pub fn for_stdout() -> Self {
-        let is_off = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty())
-            || std::env::var_os("TERM").is_some_and(|term| term == "dumb");
-        Self { is_coloured: io::stdout().is_terminal() && !is_off }
+        let is_coloured = AutoStream::choice(&io::stdout()) != ColorChoice::Never;
+        let is_old_console = is_coloured && anstyle_query::windows::enable_ansi_colors() == Some(false);
+        Self { is_coloured, palette: if is_old_console { BASIC } else { FULL } }
+    }
+
+    /// Standard output, which on an old console turns escape codes into its own calls. Plain text passes unchanged.
+    pub fn stdout(self) -> AutoStream<Stdout> {
+        AutoStream::new(io::stdout(), if self.is_coloured { ColorChoice::Always } else { ColorChoice::AlwaysAnsi })
     }
 
     /// The stones, with the last move in brackets.
@@ -48,7 +67,8 @@ impl Painter {
             (None, Some(color)) => (Some(color), ['b', 'w'][color as usize], '▪'),
             (None, None) => (None, board.symbol(vertex), if board.size().is_star_point(vertex) { '+' } else { '·' }),
         };
-        (color.map_or(LINES, |color| INK[color]), if self.is_coloured { fancy } else { plain })
+        let ink = color.map_or(self.palette.lines, |color| self.palette.stones[color]);
+        (ink, if self.is_coloured { fancy } else { plain })
     }
 
     fn draw(self, board: &Board, last: Option<Vertex>, marks: Marks, territory: ByColor<PointSet>) -> String {
@@ -71,13 +91,9 @@ impl Painter {
                 false => "",
             };
             if self.is_coloured {
-                let pen = |colour: u8| format!("\x1b[38;5;{colour}m");
-                format!(
-                    "\x1b[48;5;{WOOD}m{}{before}{}{symbol}{}{after}\x1b[0m",
-                    pen(HIGHLIGHT),
-                    pen(ink),
-                    pen(HIGHLIGHT)
-                )
+                let pen = |colour: u8| Ansi256Color(colour).on(Ansi256Color(self.palette.wood));
+                let (highlight, ink) = (pen(self.palette.highlight), pen(ink));
+                format!("{highlight}{before}{ink}{symbol}{highlight}{after}{highlight:#}")
             } else {
                 format!("{before}{symbol}{after}")
             }

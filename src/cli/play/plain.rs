@@ -9,7 +9,7 @@ use crate::cli::{note, printable};
 const MAX_LINE: u64 = 4096;
 
 pub fn run(table: &mut Table) -> anyhow::Result<()> {
-    let (mut input, mut out, mut shown) = (io::stdin().lock(), io::stdout(), None);
+    let (mut input, mut out, mut shown) = (io::stdin().lock(), Painter::for_stdout().stdout(), None);
     writeln!(out, "{} Type help for the commands.", table.terms())?;
     loop {
         while let Some(news) = table.advance()? {

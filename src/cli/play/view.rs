@@ -9,12 +9,23 @@ use ratatui::widgets::{Paragraph, Wrap};
 
 use super::table::Table;
 use crate::board::{ByColor, Color, PointSet, Size, Vertex};
-use crate::cli::picture::{HIGHLIGHT, Painter, WOOD};
+use crate::cli::picture::Painter;
 use crate::game::{Marks, Phase};
 
 /// The columns that the rows' numbers take.
 const MARGIN: u16 = 3;
-const CURSOR: u8 = 73;
+
+/// An old Windows console knows its colours only by name.
+fn ink_of(colour: u8) -> Ink {
+    match colour {
+        0 => Ink::Black,
+        1 => Ink::Red,
+        3 => Ink::Yellow,
+        6 => Ink::Cyan,
+        15 => Ink::White,
+        other => Ink::Indexed(other),
+    }
+}
 
 pub struct View {
     pub cursor: Vertex,
@@ -93,9 +104,9 @@ impl View {
             (None, None) => Default::default(),
         };
         let last = game.moves().next_back().and_then(|(_, choice)| choice.vertex());
-        let is_coloured = self.painter.is_coloured;
+        let Painter { is_coloured, palette } = self.painter;
         let on_wood = |ink: u8| {
-            if is_coloured { Style::new().fg(Ink::Indexed(ink)).bg(Ink::Indexed(WOOD)) } else { Style::new() }
+            if is_coloured { Style::new().fg(ink_of(ink)).bg(ink_of(palette.wood)) } else { Style::new() }
         };
         let mut put = |x: u16, y: u16, text: &str, style: Style| {
             if area.contains(Position::new(x, y)) {
@@ -114,12 +125,12 @@ impl View {
             }
             put(x, y, &format!("{symbol} "), on_wood(ink));
             if vertex == self.cursor {
-                let style = if is_coloured { on_wood(ink).bg(Ink::Indexed(CURSOR)) } else { Style::new().reversed() };
+                let style = if is_coloured { on_wood(ink).bg(ink_of(palette.cursor)) } else { Style::new().reversed() };
                 put(x, y, &symbol.to_string(), style);
             }
             if last == Some(vertex) {
-                put(x - 1, y, "(", on_wood(HIGHLIGHT));
-                put(x + 1, y, ")", on_wood(HIGHLIGHT));
+                put(x - 1, y, "(", on_wood(palette.highlight));
+                put(x + 1, y, ")", on_wood(palette.highlight));
             }
             self.targets.push((Rect::new(x, y, 2, 1).intersection(area), name));
         }

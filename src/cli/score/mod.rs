@@ -3,7 +3,7 @@
 mod counted;
 mod entries;
 
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::ensure;
@@ -64,7 +64,7 @@ pub fn run(args: &Args, flags: &EngineFlags) -> anyhow::Result<()> {
                 }
             };
             total += 1;
-            progress.suspend(|| io::stdout().write_all(text.as_bytes()))?;
+            progress.suspend(|| painter.stdout().write_all(text.as_bytes()))?;
         }
     }
     progress.finish_and_clear();

@@ -5,7 +5,7 @@ use crate::folder::Folder;
 use crate::helpers::WALLS;
 
 /// Changes with any change to the embedded network, the features, the kernels' arithmetic or the search.
-const SIGNATURE: &str = "cce8aaa4bd3ae9fe";
+const SIGNATURE: &str = include_str!("../data/signature").trim_ascii();
 
 #[test]
 fn bare_it_speaks_gtp_and_nothing_else() {

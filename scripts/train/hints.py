@@ -1,12 +1,12 @@
 """What the student needs only while a guide teaches it, and is thrown away after."""
 
 import torch
-from model import Trunks
+from model import Trunks, projected
 from torch import Tensor, nn
 from torch.nn import functional
 
 DEPTHS = 5
-POINT_STEP = 4
+POINT_STEP = 7
 
 
 def sampled(trunks: list[Tensor]) -> Tensor:
@@ -32,13 +32,14 @@ class Hints(nn.Module):
 
     def calibrate(self, batches: list[list[Tensor]]) -> None:
         """From the guide's trunks, so that every channel counts alike."""
-        points = torch.cat([sampled(trunks).flatten(1, 2) for trunks in batches], 1)
+        points = torch.cat([sampled(trunks).flatten(1, 2) for trunks in batches], 1).float()
         self.means.copy_(points.mean(1, keepdim=True))
         variances = points.var(1, keepdim=True)
         self.scales.copy_((variances + 0.01 * variances.mean(2, keepdim=True)).rsqrt())
 
     def forward(self, student: Trunks, guide: list[Tensor]) -> Tensor:
         """The share of the guide's variance that the student misses."""
-        points = (sampled(student.after) + student.offset[:, None]).flatten(1, 2)
+        points = sampled(student.after)
+        points = (points + student.offset[:, None].to(points.dtype)).flatten(1, 2)
         targets = (sampled(guide).flatten(1, 2) - self.means) * self.scales
-        return functional.mse_loss(torch.baddbmm(self.biases, points, self.maps), targets)
+        return functional.mse_loss(projected(points, self.maps) + self.biases, targets)

@@ -41,7 +41,7 @@ class NativeLayers(Layers):
     """Unless `exact`, products are in bfloat16 on a CPU that has it."""
 
     def __init__(self, *, exact: bool) -> None:
-        self.library = compile_kernels(exact=exact)
+        self.library = compile_kernels("winograd.c", *["-DEXACT"] * exact)
 
     def convolve(self, x: Tensor, bias: Tensor, filters: Tensor, residual: Tensor | None = None) -> Tensor:
         apply: Callable[..., Tensor] = Convolve.apply
@@ -55,30 +55,31 @@ class NativeLayers(Layers):
 
         def convolve(x: Tensor, bias: Tensor, residual: Tensor | None) -> Tensor:
             y = x.new_empty(*x.shape[:3], outputs)
-            self.call("convolve", (*x.shape, inputs, outputs), x, bias, weights, residual, y)
+            call(self.library.convolve, (*x.shape, inputs, outputs), x, bias, weights, residual, y)
             return y
 
         return convolve
 
     def transformed(self, filters: Tensor) -> Tensor:
         weights = filters.new_empty(WINOGRAD_POINTS, *filters.shape[2:])
-        self.call("transform_filters", filters.shape[2:], filters, weights)
+        call(self.library.transform_filters, filters.shape[2:], filters, weights)
         return weights
 
-    def call(self, name: str, sizes: tuple[int, ...], *tensors: Tensor | None) -> None:
-        dense = [None if tensor is None else tensor.contiguous() for tensor in tensors]
-        pointers = [ctypes.c_void_p(None if tensor is None else tensor.data_ptr()) for tensor in dense]
-        if getattr(self.library, name)(*sizes, *pointers):
-            raise MemoryError(f"no scratch space for {name}")
+
+def call(kernel: Callable[..., int], sizes: tuple[int, ...], *tensors: Tensor | None) -> None:
+    dense = [None if tensor is None else tensor.contiguous() for tensor in tensors]
+    pointers = [ctypes.c_void_p(None if tensor is None else tensor.data_ptr()) for tensor in dense]
+    if kernel(*sizes, *pointers):
+        raise MemoryError("no scratch space for a convolution")
 
 
 @functools.cache
-def compile_kernels(*, exact: bool) -> ctypes.CDLL:
-    source = Path(__file__).with_name("kernels") / "winograd.c"
+def compile_kernels(name: str, *defines: str) -> ctypes.CDLL:
+    source = Path(__file__).with_name("kernels") / name
     flags = ["-O3", "-march=native", "-fno-strict-aliasing", "-fno-signed-zeros", "-ffinite-math-only"]
     with tempfile.TemporaryDirectory() as folder:
         built = f"{folder}/kernels.so"
-        subprocess.run(["cc", *flags, *["-DEXACT"] * exact, "-shared", "-fPIC", source, "-o", built], check=True)
+        subprocess.run(["cc", *flags, *defines, "-shared", "-fPIC", source, "-o", built], check=True)
         return ctypes.CDLL(built)
 
 
@@ -102,5 +103,6 @@ class Convolve(torch.autograd.Function):
             dx, weights = x.new_empty(x.shape), ctx.native.transformed(filters.flip(0, 1).mT)
             dx[..., inputs:] = 0
         dbias, dmirrored = bias.new_zeros(bias.shape), x.new_empty(3, 3, outputs, inputs)
-        ctx.native.call("convolve_back", (*x.shape, inputs, outputs), x, bias, weights, dy, dx, dbias, dmirrored)
+        sizes = (*x.shape, inputs, outputs)
+        call(ctx.native.library.convolve_back, sizes, x, bias, weights, dy, dx, dbias, dmirrored)
         return None, dx, dbias, dmirrored.flip(0, 1).mT, dy if ctx.needs_input_grad[4] else None

@@ -47,6 +47,11 @@ def zeros(channels: int) -> nn.Parameter:
     return nn.Parameter(torch.zeros(channels))
 
 
+def projected(trunk: Tensor, matrix: Tensor) -> Tensor:
+    """The product is in the trunk's precision, and what follows it in floats."""
+    return (trunk @ matrix.to(trunk.dtype)).float()
+
+
 def pool(x: Tensor, *, for_value: bool = False) -> Tensor:
     """Three figures for each channel of each board."""
     points = x.flatten(1, -2)
@@ -93,9 +98,9 @@ class PolicyHead(nn.Module):
         self.points.data[:, 1] = self.passing.data[..., 1] = 0
 
     def forward(self, tip: Tensor) -> tuple[Tensor, Tensor]:
-        pooled = pool((tip @ self.pooled + self.pool_bias).relu())
+        pooled = pool((projected(tip, self.pooled) + self.pool_bias).relu())
         bias = pooled @ self.pool_weights.flatten(0, 1) + self.bias
-        points = (tip @ self.first + bias[:, None]).relu() @ self.points
+        points = (projected(tip, self.first) + bias[:, None]).relu() @ self.points
         plain, optimism = torch.cat([points, (pooled @ self.passing.flatten(0, 1))[:, None]], 1).unbind(2)
         return plain, plain + optimism
 
@@ -114,7 +119,7 @@ class ValueHead(nn.Module):
         self.ownership = weights(channels, 1, gain=0.3)
 
     def forward(self, tip: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        x = (tip @ self.first + self.bias).relu()
+        x = (projected(tip, self.first) + self.bias).relu()
         hidden = (pool(x, for_value=True) @ self.hidden.flatten(0, 1) + self.hidden_bias).relu()
         outcome, score = hidden @ self.outcome + self.outcome_bias, hidden @ self.score + self.score_bias
         return outcome, score, (x @ self.ownership).squeeze(2)
@@ -147,7 +152,7 @@ class Network(nn.Module):
         for block in self.blocks:
             trunk = block(layers, trunk, trunks.offset)
             trunks.after.append(trunk)
-        tip = (trunk.flatten(1, 2) + (trunks.offset + self.tip)[:, None]).relu()
+        tip = (trunk.flatten(1, 2) + (trunks.offset + self.tip)[:, None].to(trunk.dtype)).relu()
         return Outputs(*self.policy(tip), *self.value(tip)), trunks
 
 

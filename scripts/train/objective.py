@@ -47,6 +47,13 @@ def as_labels(outputs: Outputs, positions: Positions, multipliers: list[float]) 
     return Labels(policy, values, outputs.ownership.tanh(), optimistic, errors)
 
 
+def with_lead_mended(labels: Labels) -> Labels:
+    """For networks of version 8, whose lead in a lopsided game is tens of points off. Their mean score is not."""
+    mean, lead = labels.values[:, 3:4], labels.values[:, 5:]
+    lopsided = (mean.abs() / 10 - 0.5).clamp(0, 1)
+    return labels._replace(values=torch.cat([labels.values[:, :5], lead.lerp(mean, lopsided)], 1))
+
+
 def divergence(logits: Tensor, target: Tensor) -> Tensor:
     return functional.kl_div(logits.log_softmax(1), target / target.sum(1, keepdim=True), reduction="batchmean")
 

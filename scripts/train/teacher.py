@@ -9,7 +9,7 @@ import transformer
 from data import Labels, Positions
 from katago_file import Norm, Tokens
 from layers import Layers, convolve_plainly
-from model import PLANES, Outputs, pool
+from model import PLANES, Outputs, pool, projected
 from objective import as_labels
 from torch import Tensor
 from torch.nn import functional
@@ -26,7 +26,7 @@ NormedConv = Callable[[Tensor, Tensor | None, Tensor | None], Tensor]
 
 
 def activated(norm: Norm, x: Tensor) -> Tensor:
-    return ACTIVATIONS[norm.activation](x * norm.scale + norm.bias)
+    return ACTIVATIONS[norm.activation](torch.addcmul(norm.bias.to(x.dtype), x, norm.scale.to(x.dtype)))
 
 
 class Teacher:
@@ -50,9 +50,10 @@ class Teacher:
     @torch.no_grad()
     def __call__(self, positions: Positions) -> tuple[Labels, list[Tensor]]:
         """The labels, and the trunk after each block."""
-        trunk = convolve_plainly(positions.planes[..., :PLANES], self.stem)
-        trunk, trunks = trunk + (positions.inputs @ self.globals)[:, None, None], []
-        with torch.autocast(trunk.device.type, torch.bfloat16, cache_enabled=False) if self.bfloat16 else nullcontext():
+        device, trunks = positions.planes.device.type, []
+        with torch.autocast(device, torch.bfloat16, cache_enabled=False) if self.bfloat16 else nullcontext():
+            trunk = convolve_plainly(positions.planes[..., :PLANES], self.stem)
+            trunk = trunk + (positions.inputs @ self.globals)[:, None, None]
             for block in self.blocks:
                 trunk = block(trunk)
                 trunks.append(trunk)
@@ -68,13 +69,13 @@ class Teacher:
 
             def fused(x: Tensor, term: Tensor | None, residual: Tensor | None) -> Tensor:
                 bias = norm.bias.expand(len(x), -1) if term is None else term * norm.scale + norm.bias
-                return convolve(x * norm.scale if is_scaled else x, bias, residual)
+                return convolve(x * norm.scale.to(x.dtype) if is_scaled else x, bias, residual)
 
             return fused
 
         def plain(x: Tensor, term: Tensor | None, residual: Tensor | None) -> Tensor:
             y = convolve_plainly(activated(norm, x if term is None else x + term[:, None, None]), filters)
-            return y if residual is None else residual + y
+            return y if residual is None else residual.float() + y
 
         return plain
 
@@ -143,8 +144,8 @@ class Teacher:
         to_pass, optimistic = tokens.matrix(), int(self.version >= 12)
 
         def head(tip: Tensor) -> tuple[Tensor, Tensor]:
-            pooled = pool(activated(pool_norm, convolve_plainly(tip, to_pooled)))
-            x = activated(norm, convolve_plainly(tip, first) + (pooled @ to_term)[:, None, None])
+            pooled = pool(activated(pool_norm, projected(tip, to_pooled[0, 0])))
+            x = activated(norm, projected(tip, first[0, 0]) + (pooled @ to_term)[:, None, None])
             logits = torch.cat([convolve_plainly(x, to_points).flatten(1, 2), (hidden(pooled) @ to_pass)[:, None]], 1)
             return logits[..., 0], logits[..., optimistic]
 
@@ -156,7 +157,7 @@ class Teacher:
         outcome, score, ownership = self.dense(activates=False), self.dense(activates=False), self.tokens.conv()
 
         def head(tip: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-            x = activated(norm, convolve_plainly(tip, first))
+            x = activated(norm, projected(tip, first[0, 0]))
             hidden = to_hidden(pool(x, for_value=True))
             scores = score(hidden)
             scores = functional.pad(scores, (0, 6 - scores.shape[1]))

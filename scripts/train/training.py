@@ -10,20 +10,21 @@ from typing import NamedTuple
 import checkpoint
 import numpy as np
 import torch
+from amx_layers import AmxLayers, has_amx
 from capture import Graphs, cuda_recorder
 from data import Labels, Pool, Positions, Records
 from hints import Hints
 from label_file import Kind, Size
 from layers import Layers, NativeLayers
 from model import Network, Outputs
-from objective import figures, total_loss
+from objective import figures, total_loss, with_lead_mended
 from optimiser import Optimiser, flat_gradient
 from teacher import Teacher
 from torch import Tensor, nn
 
 WARM_UP_STEPS = 100
 AVERAGED_STEPS = 600
-# From this share of the run on, the arithmetic is the engine's own, without bfloat16's noise.
+# From this share of the run on, Winograd's method does without bfloat16, whose noise it magnifies.
 EXACT_FROM = 0.94
 HELD_OUT = 600
 
@@ -59,8 +60,12 @@ class Training:
         self.plan, self.device, self.samples, self.steps = plan, device, 0, 0
         on_cpu = device.type == "cpu"
         self.fast, self.exact = (NativeLayers(exact=exact) if on_cpu else Layers() for exact in (False, True))
+        guides_layers = self.exact
+        if on_cpu and has_amx():
+            self.fast = guides_layers = AmxLayers()
         self.graphs = Graphs(device, cuda_recorder() if device.type == "cuda" else None)
-        self.guide = Teacher(guide, self.exact, device, bfloat16=device.type == "cuda") if guide else None
+        bfloat16 = device.type == "cuda" or isinstance(guides_layers, AmxLayers)
+        self.guide = Teacher(guide, guides_layers, device, bfloat16=bfloat16) if guide else None
         self.labelled, self.unlabelled = Pool(folder, labelled=True), Pool(folder, labelled=False)
         if not (self.unlabelled if guide else self.labelled):
             raise SystemExit(f"{folder} holds no {'positions for the guide to label' if guide else 'labels'}")
@@ -92,12 +97,15 @@ class Training:
             return student.net(layers, positions.planes, positions.inputs)[0], labels, labels.values.new_zeros(())
         assert self.guide
         labels, guides = self.guide(positions)
+        if self.guide.version == 8:
+            labels = with_lead_mended(labels)
         context = student.hints.context if self.labelled else 0
         outputs, trunks = student.net(layers, positions.planes, positions.inputs, context)
         return outputs, labels, student.hints(trunks, guides)
 
     def gradient(self, kind: Kind, words: Tensor, symmetries: Tensor, hint_weight: Tensor) -> Tensor:
-        layers = self.fast if self.progress() < EXACT_FROM else self.exact
+        is_finishing = self.progress() >= EXACT_FROM and isinstance(self.fast, NativeLayers)
+        layers = self.exact if is_finishing else self.fast
         outputs, labels, missed = self.examine(self.student, layers, Records(kind, words, symmetries))
         return flat_gradient(total_loss(outputs, labels) + hint_weight * missed, self.student)
 

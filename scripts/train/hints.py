@@ -30,16 +30,16 @@ class Hints(nn.Module):
         self.register_buffer("means", torch.zeros(DEPTHS, 1, guide_width))
         self.register_buffer("scales", torch.ones(DEPTHS, 1, guide_width))
 
-    def calibrate(self, batches: list[list[Tensor]]) -> None:
-        """From the guide's trunks, so that every channel counts alike."""
-        points = torch.cat([sampled(trunks).flatten(1, 2) for trunks in batches], 1).float()
+    def calibrate(self, batches: list[Tensor]) -> None:
+        """From the guide's `sampled` trunks, so that every channel counts alike."""
+        points = torch.cat([trunks.flatten(1, 2) for trunks in batches], 1).float()
         self.means.copy_(points.mean(1, keepdim=True))
         variances = points.var(1, keepdim=True)
         self.scales.copy_((variances + 0.01 * variances.mean(2, keepdim=True)).rsqrt())
 
-    def forward(self, student: Trunks, guide: list[Tensor]) -> Tensor:
-        """The share of the guide's variance that the student misses."""
+    def forward(self, student: Trunks, guide: Tensor) -> Tensor:
+        """The share of the variance of the guide's `sampled` trunk that the student misses."""
         points = sampled(student.after)
         points = (points + student.offset[:, None].to(points.dtype)).flatten(1, 2)
-        targets = (sampled(guide).flatten(1, 2) - self.means) * self.scales
+        targets = (guide.flatten(1, 2) - self.means) * self.scales
         return functional.mse_loss(projected(points, self.maps) + self.biases, targets)

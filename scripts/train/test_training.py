@@ -3,9 +3,11 @@
 import os
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import checkpoint
+import echoes
 import label_file
 import network_file
 import pytest
@@ -108,9 +110,9 @@ def test_a_teacher_in_bfloat16_stays_close(folder):
     assert 0 < (whole(positions)[0].ownership - rounded(positions)[0].ownership).abs().max() < 0.03
 
 
-def started(folder, device=CPU):
+def started(folder, device=CPU, showings=1):
     torch.manual_seed(1)
-    return Training(Network(3, 32), folder, folder / "transformer.bin", PLAN, device)
+    return Training(Network(3, 32), folder, folder / "transformer.bin", replace(PLAN, showings=showings), device)
 
 
 def run(training, steps):
@@ -119,12 +121,29 @@ def run(training, steps):
     return training.optimiser.state()
 
 
-def test_a_run_that_is_stopped_goes_on_exactly_as_if_it_were_not(folder, tmp_path):
-    first, second = started(folder), started(folder)
+@pytest.mark.parametrize("showings", [1, 2])
+def test_a_run_that_is_stopped_goes_on_exactly_as_if_it_were_not(folder, tmp_path, monkeypatch, showings):
+    monkeypatch.setattr(echoes, "SPACING", 1)
+    first, second = started(folder, showings=showings), started(folder, showings=showings)
     run(first, 5)
     checkpoint.save(tmp_path / "checkpoint", first.optimiser, first.samples)
     second.restore(tmp_path / "checkpoint")
     torch.testing.assert_close(run(second, 5), run(first, 5), rtol=0, atol=0)
+
+
+def test_the_guide_labels_each_batch_once_however_often_it_is_shown(monkeypatch):
+    monkeypatch.setattr(echoes, "SPACING", 2)
+    kept, made, shown = echoes.Echoes(3), [], []
+
+    def make(number, batch):
+        made.append(number)
+        return number
+
+    for step in range(60):
+        kept.forget_before(step)
+        shown.append(kept.lesson(step, 0, make))
+    assert len(made) == len(set(made)) and len(kept.kept) <= 5
+    assert [step for step, number in enumerate(shown) if number == 10] == [18, 25, 32]
 
 
 def test_a_run_that_has_diverged_keeps_its_last_checkpoint(folder, tmp_path):

@@ -34,6 +34,7 @@ def arguments() -> argparse.Namespace:
     add("--stored", type=ramp, default="0.2:0.6", help="with a guide, the share of steps on stored labels, likewise")
     add("--batch", type=int, default=16, help="in 19x19 boards; a batch of smaller ones has more")
     add("--batches", type=int, default=2, help="in a step, each of its own board size")
+    add("--showings", type=int, default=4, help="on a CPU, how often each batch that the guide labels is shown")
     add("--workers", type=int, default=1, help="cores to share a step's batches among")
     add("--report", type=float, default=300, help="seconds between reports and checkpoints")
     add("--minutes", type=float, default=float("inf"), help="stop early, to go on later")
@@ -76,7 +77,7 @@ def main() -> None:
     torch.manual_seed(0)
     prepare_thread()
     net, earlier_samples = starting_network(args)
-    plan = Plan(args.samples, args.rate, args.hints, args.stored, args.batch, args.batches)
+    plan = Plan(args.samples, args.rate, args.hints, args.stored, args.batch, args.batches, args.showings)
     training, saved = (
         Training(net, args.labels, args.guide, plan, choose_device()),
         args.output.with_suffix(".checkpoint"),

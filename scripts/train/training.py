@@ -13,7 +13,8 @@ import torch
 from amx_layers import AmxLayers, has_amx
 from capture import Graphs, cuda_recorder
 from data import Labels, Pool, Positions, Records
-from hints import Hints
+from echoes import Echoes, Guidance, Lesson
+from hints import Hints, sampled
 from label_file import Kind, Size
 from layers import Layers, NativeLayers
 from model import Network, Outputs
@@ -47,6 +48,7 @@ class Plan:
     stored: Ramp
     batch: int
     batches: int
+    showings: int = 1
 
 
 class Student(nn.Module):
@@ -69,10 +71,12 @@ class Training:
         self.labelled, self.unlabelled = Pool(folder, labelled=True), Pool(folder, labelled=False)
         if not (self.unlabelled if guide else self.labelled):
             raise SystemExit(f"{folder} holds no {'positions for the guide to label' if guide else 'labels'}")
+        # On a GPU the guide is part of the captured step.
+        self.echoes = Echoes(plan.showings) if on_cpu and plan.showings > 1 else None
         self.student = Student(net, self.guide).to(device)
         if self.guide:
             drawn = (self.unlabelled.draw(4, np.random.default_rng(seed)) for seed in range(16))
-            self.student.hints.calibrate([self.guide(self.unpack(records)[0])[1] for records in drawn])
+            self.student.hints.calibrate([self.guidance(self.unpack(records)[0]).trunks for records in drawn])
         self.optimiser = Optimiser(self.student, net.thresholds(), AVERAGED_STEPS)
 
     @property
@@ -90,43 +94,59 @@ class Training:
     def unpack(self, records: Records) -> tuple[Positions, Labels | None]:
         return Records(records.kind, records.words.to(self.device), records.symmetries.to(self.device)).unpack()
 
-    def examine(self, student: Student, layers: Layers, records: Records) -> tuple[Outputs, Labels, Tensor]:
+    def guidance(self, positions: Positions) -> Guidance:
+        assert self.guide
+        labels, trunks = self.guide(positions)
+        return Guidance(with_lead_mended(labels) if self.guide.version == 8 else labels, sampled(trunks).bfloat16())
+
+    def lesson(self, number: int, batch: int) -> Lesson:
+        records = self.unlabelled.draw(self.plan.batch, np.random.default_rng([self.plan.samples, number, batch, 1]))
+        return Lesson(records, self.guidance(records.unpack()[0]))
+
+    def examine(
+        self, student: Student, layers: Layers, records: Records, guidance: Guidance | None = None
+    ) -> tuple[Outputs, Labels, Tensor]:
         """The student's outputs, what they should be, and the loss of its trunk against the guide's."""
         positions, labels = self.unpack(records)
         if labels:
             return student.net(layers, positions.planes, positions.inputs)[0], labels, labels.values.new_zeros(())
-        assert self.guide
-        labels, guides = self.guide(positions)
-        if self.guide.version == 8:
-            labels = with_lead_mended(labels)
+        labels, guides = guidance or self.guidance(positions)
         context = student.hints.context if self.labelled else 0
         outputs, trunks = student.net(layers, positions.planes, positions.inputs, context)
         return outputs, labels, student.hints(trunks, guides)
 
-    def gradient(self, kind: Kind, words: Tensor, symmetries: Tensor, hint_weight: Tensor) -> Tensor:
+    def gradient(
+        self, kind: Kind, words: Tensor, symmetries: Tensor, hint_weight: Tensor, guidance: Guidance | None = None
+    ) -> Tensor:
         is_finishing = self.progress() >= EXACT_FROM and isinstance(self.fast, NativeLayers)
         layers = self.exact if is_finishing else self.fast
-        outputs, labels, missed = self.examine(self.student, layers, Records(kind, words, symmetries))
+        outputs, labels, missed = self.examine(self.student, layers, Records(kind, words, symmetries), guidance)
         return flat_gradient(total_loss(outputs, labels) + hint_weight * missed, self.student)
 
-    def step(self, share_out: Callable[..., Iterator[Tensor]] = map) -> None:
+    def step(self, share_out: Callable[..., Iterator[tuple[Tensor, int]]] = map) -> None:
         """`share_out` is a `map`, which may use threads."""
         progress, rng = self.progress(), np.random.default_rng([self.plan.samples, self.samples])
         stored = 1.0 if not self.guide else self.plan.stored.at(progress) if self.labelled else 0.0
         # The batches of a step take equally long if they are all stored or all guided.
         pool = self.labelled if rng.random() < stored else self.unlabelled
-        batches = [pool.draw(self.plan.batch, rng) for _ in range(self.plan.batches)]
+        rngs = rng.spawn(self.plan.batches)
         hint_weight = torch.tensor(self.plan.hints.at(progress))
 
-        def run(records: Records) -> Tensor:
-            gradient = functools.partial(self.gradient, records.kind)
-            return self.graphs.run(records.kind, gradient, records.words, records.symmetries, hint_weight)
+        def run(batch: int) -> tuple[Tensor, int]:
+            if self.echoes and not pool.labelled:
+                records, guidance = self.echoes.lesson(self.steps, batch, self.lesson)
+                return self.gradient(*records, hint_weight, guidance), len(records.words)
+            kind, words, symmetries = pool.draw(self.plan.batch, rngs[batch])
+            gradient = functools.partial(self.gradient, kind)
+            return self.graphs.run(kind, gradient, words, symmetries, hint_weight), len(words)
 
-        gradient = torch.stack(list(share_out(run, batches))).mean(0)
+        gradients, counts = zip(*share_out(run, range(self.plan.batches)), strict=True)
         self.steps += 1
+        if self.echoes:
+            self.echoes.forget_before(self.steps)
         rate = min(1, self.steps / WARM_UP_STEPS) * self.plan.rate.at(progress)
-        self.graphs.run("update", self.optimiser.step, gradient, torch.tensor(rate))
-        self.samples += sum(len(records.words) for records in batches)
+        self.graphs.run("update", self.optimiser.step, torch.stack(gradients).mean(0), torch.tensor(rate))
+        self.samples += sum(counts)
 
     @torch.no_grad()
     def validate(self, pool: Pool, size: Size) -> dict[str, float]:

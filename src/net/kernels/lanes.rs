@@ -85,6 +85,22 @@ pub(in crate::net) struct Emulated<const WIDTH: usize, const ROWS: usize, const 
 
 pub(super) type Portable = Emulated<4, 2, 4>;
 
+/// `a * b + c`. Without the instruction, `f32::mul_add` calls the C library, and MinGW's rounds twice.
+#[inline(always)]
+pub(super) fn rounded_once(a: f32, b: f32, c: f32) -> f32 {
+    if cfg!(any(target_arch = "aarch64", target_feature = "fma")) {
+        return a.mul_add(b, c);
+    }
+    // In doubles the product is exact. An inexact sum is rounded to odd, so that it cannot pass for a tie.
+    let (product, addend) = (f64::from(a) * f64::from(b), f64::from(c));
+    let sum = product + addend;
+    let added = sum - product;
+    let error = (product - (sum - added)) + (addend - added);
+    let is_inexact = error.abs() > 0.0;
+    let is_too_large = is_inexact && (error < 0.0) != (sum < 0.0);
+    f64::from_bits((sum.to_bits() - u64::from(is_too_large)) | u64::from(is_inexact)) as f32
+}
+
 macro_rules! lane_by_lane {
     ($($name:ident($a:ident, $b:ident) $result:expr;)*) => {$(
         #[inline(always)]
@@ -138,7 +154,7 @@ impl<const WIDTH: usize, const ROWS: usize, const VECTORS: usize> Lanes for Emul
 
     #[inline(always)]
     unsafe fn mul_add(self, factor: Self, addend: Self) -> Self {
-        Self(array::from_fn(|lane| self.0[lane].mul_add(factor.0[lane], addend.0[lane])))
+        Self(array::from_fn(|lane| rounded_once(self.0[lane], factor.0[lane], addend.0[lane])))
     }
 
     #[inline(always)]

@@ -54,7 +54,7 @@ impl Lanes for __m128 {
 /// `a * b + c`, rounded once.
 ///
 /// In doubles the product is exact, but the sum is rounded twice. That can only matter if the first rounding lands
-/// half-way between two floats, which is rare enough to be left to the library.
+/// half-way between two floats, which is rare enough to be left to the portable kernel.
 #[inline(always)]
 unsafe fn fused(a: __m128, b: __m128, c: __m128) -> __m128 {
     // SAFETY: arithmetic only, in instructions that every x86-64 has.
@@ -69,13 +69,13 @@ unsafe fn fused(a: __m128, b: __m128, c: __m128) -> __m128 {
         let size = result.abs();
         let is_tiny = _mm_cmple_ps(size, _mm_set1_ps(f32::MIN_POSITIVE)).and(_mm_cmpgt_ps(size, _mm_setzero_ps()));
         let is_doubtful = _mm_or_ps(_mm_castsi128_ps(is_half_way), is_tiny);
-        if _mm_movemask_ps(is_doubtful) == 0 { result } else { fused_by_library(a, b, c) }
+        if _mm_movemask_ps(is_doubtful) == 0 { result } else { fused_portably(a, b, c) }
     }
 }
 
 #[cold]
 #[inline(never)]
-fn fused_by_library(a: __m128, b: __m128, c: __m128) -> __m128 {
+fn fused_portably(a: __m128, b: __m128, c: __m128) -> __m128 {
     // SAFETY: both types are four floats, and the portable one needs no special instructions.
     unsafe {
         let [a, b, c] = [a, b, c].map(|vector| Portable::load((&raw const vector).cast()));
@@ -104,6 +104,7 @@ mod tests {
     use rand_chacha::ChaCha8Rng;
 
     use super::*;
+    use crate::net::kernels::lanes::rounded_once;
 
     fn check(a: f32, b: f32, c: f32, lane: usize) {
         let in_lane = |value| std::array::from_fn::<f32, 4, _>(|index| if index == lane { value } else { 1.0 });
@@ -113,7 +114,12 @@ mod tests {
             let [a, b, c] = [a, b, c].map(|value| __m128::load(in_lane(value).as_ptr()));
             fused(a, b, c).store(result.as_mut_ptr());
         }
-        assert_eq!(result[lane].to_bits(), a.mul_add(b, c).to_bits(), "{a:e} * {b:e} + {c:e}");
+        assert_eq!(result[lane].to_bits(), rounded_once(a, b, c).to_bits(), "{a:e} * {b:e} + {c:e}");
+        if is_x86_feature_detected!("fma") {
+            // SAFETY: the CPU has the instruction.
+            let wanted = unsafe { _mm_cvtss_f32(_mm_fmadd_ss(_mm_set_ss(a), _mm_set_ss(b), _mm_set_ss(c))) };
+            assert_eq!(result[lane].to_bits(), wanted.to_bits(), "{a:e} * {b:e} + {c:e}");
+        }
     }
 
     #[test]
@@ -122,7 +128,7 @@ mod tests {
         let tiny = 2.0_f32.powi(-75);
         let cases = [(above / 2.0, below, 12_582_913.0), (above * tiny, below * tiny, f32::from_bits(0x40_0001))];
         for (a, b, c) in cases {
-            assert_ne!((f64::from(a) * f64::from(b) + f64::from(c)) as f32, a.mul_add(b, c));
+            assert_ne!((f64::from(a) * f64::from(b) + f64::from(c)) as f32, rounded_once(a, b, c));
             (0..4).for_each(|lane| check(a, b, c, lane));
         }
     }

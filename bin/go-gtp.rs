@@ -1,5 +1,6 @@
 //! The `go-gtp` program.
 
+use std::env::args_os;
 use std::process::ExitCode;
 
 use clap::Parser;
@@ -7,9 +8,7 @@ use go_gtp::cli::{self, Arguments};
 use tracing::Level;
 
 fn main() -> ExitCode {
-    // No Windows shell expands `*.sgf`, so there `wild` does.
-    let arguments =
-        Arguments::try_parse_from(cli::respell(wild::args_os())).unwrap_or_else(|error| exit_with_usage(&error));
+    let arguments = Arguments::try_parse_from(cli::respell(args_os())).unwrap_or_else(|error| exit_with_usage(&error));
     tracing_subscriber::fmt()
         .with_writer(std::io::stderr)
         .with_max_level(if arguments.verbose { Level::DEBUG } else { Level::WARN })
@@ -26,7 +25,7 @@ fn main() -> ExitCode {
 
 /// A usage error quotes the argument, which may be a file's name with escape codes in it.
 fn exit_with_usage(error: &clap::Error) -> ! {
-    let is_plain = wild::args_os().all(|argument| !argument.to_string_lossy().contains(char::is_control));
+    let is_plain = args_os().all(|argument| !argument.to_string_lossy().contains(char::is_control));
     if is_plain || !error.use_stderr() {
         error.exit();
     }

@@ -13,14 +13,32 @@ pub struct Listed {
 }
 
 pub fn list_files(names: &[PathBuf]) -> Vec<Listed> {
-    let list = |name: &PathBuf| {
-        if name != Path::new("-") && name.is_dir() {
-            list_folder(name)
-        } else {
-            vec![Listed { path: name.clone(), failure: None }]
-        }
+    let list = |name: &PathBuf| match name.to_str() {
+        Some(pattern) if pattern.contains(['*', '?']) && !name.exists() => list_matches(pattern),
+        _ => list_path(name.clone()),
     };
     names.iter().flat_map(list).collect()
+}
+
+fn list_path(path: PathBuf) -> Vec<Listed> {
+    if path != Path::new("-") && path.is_dir() { list_folder(&path) } else { vec![Listed { path, failure: None }] }
+}
+
+/// No Windows shell expands `*.sgf`. Brackets stand for themselves, since servers put them around players' names.
+fn list_matches(pattern: &str) -> Vec<Listed> {
+    let options = glob::MatchOptions {
+        case_sensitive: !cfg!(windows),
+        require_literal_separator: true,
+        require_literal_leading_dot: true,
+    };
+    let failed = |path: &Path, failure: String| vec![Listed { path: path.to_owned(), failure: Some(failure) }];
+    let files = match glob::glob_with(&pattern.replace('[', "[[]"), options) {
+        Ok(matches) => matches
+            .flat_map(|found| found.map_or_else(|error| failed(error.path(), error.error().to_string()), list_path))
+            .collect(),
+        Err(error) => failed(pattern.as_ref(), error.msg.to_owned()),
+    };
+    if files.is_empty() { failed(pattern.as_ref(), "no file matches".to_owned()) } else { files }
 }
 
 /// The records at any depth, in the order of their names. Hidden files are a system's own, such as `._game.sgf`.

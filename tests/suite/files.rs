@@ -25,6 +25,18 @@ fn score_counts_every_game_of_a_collection_and_a_folder() {
 }
 
 #[test]
+fn wildcards_are_expanded_and_brackets_are_not() {
+    let folder = Folder::with(&[("game1.sgf", WALLS), ("game[1].sgf", WALLS), ("._game.sgf", ""), ("game.txt", "")]);
+    let listed = |pattern: &str| {
+        let lines = folder.run(&format!("score --json {pattern}"), "").json_lines();
+        json!(lines.iter().map(|line| &line["file"]).collect::<Vec<_>>())
+    };
+    assert_eq!(listed("*.sgf"), json!(["game1.sgf", "game[1].sgf"]));
+    assert_eq!(listed("game[1].sgf game[?].*"), json!(["game[1].sgf", "game[1].sgf"]));
+    assert!(folder.run("score *.gib", "").err.contains("*.gib: no file matches"));
+}
+
+#[test]
 fn a_count_differs_only_from_a_result_that_it_contradicts() {
     let results = ["B+R", "W+R", "W+T", "W+F", "Void", "B+", "W+", "B+3.5", "B+1.75", "B+4.5"];
     let games = results.map(|result| WALLS.replace("KM", &format!("RE[{result}]KM"))).concat();

@@ -37,9 +37,9 @@ class Hints(nn.Module):
         variances = points.var(1, keepdim=True)
         self.scales.copy_((variances + 0.01 * variances.mean(2, keepdim=True)).rsqrt())
 
-    def forward(self, student: Trunks, guide: Tensor) -> Tensor:
+    def forward(self, student: Trunks, guide: Tensor, rounding: torch.dtype | None) -> Tensor:
         """The share of the variance of the guide's `sampled` trunk that the student misses."""
         points = sampled(student.after)
-        points = (points + student.offset[:, None].to(points.dtype)).flatten(1, 2)
+        points = (points + student.offset[:, None].to(points.dtype)).flatten(1, 2).to(dtype=rounding)
         targets = (guide.flatten(1, 2) - self.means) * self.scales
         return functional.mse_loss(projected(points, self.maps) + self.biases, targets)

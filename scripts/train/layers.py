@@ -24,6 +24,9 @@ def convolve_plainly(x: Tensor, filters: Tensor) -> Tensor:
 
 
 class Layers:
+    # What the trunk is rounded to for the heads and the hints; None leaves it as it is.
+    rounding: torch.dtype | None = None
+
     def convolve(self, x: Tensor, bias: Tensor, filters: Tensor, residual: Tensor | None = None) -> Tensor:
         """Convolves relu(x + bias) with 3x3 filters, and adds the residual.
 
@@ -42,6 +45,8 @@ class NativeLayers(Layers):
 
     def __init__(self, *, exact: bool) -> None:
         self.library = compile_kernels("winograd.c", *["-DEXACT"] * exact)
+        # MKL's products of floats are slow on AMD's CPUs, and those of bfloat16 do not go through it.
+        self.rounding = torch.bfloat16 if self.library.is_rounding() else None
 
     def convolve(self, x: Tensor, bias: Tensor, filters: Tensor, residual: Tensor | None = None) -> Tensor:
         apply: Callable[..., Tensor] = Convolve.apply

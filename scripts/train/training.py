@@ -113,7 +113,7 @@ class Training:
         labels, guides = guidance or self.guidance(positions)
         context = student.hints.context if self.labelled else 0
         outputs, trunks = student.net(layers, positions.planes, positions.inputs, context)
-        return outputs, labels, student.hints(trunks, guides)
+        return outputs, labels, student.hints(trunks, guides, layers.rounding)
 
     def gradient(
         self, kind: Kind, words: Tensor, symmetries: Tensor, hint_weight: Tensor, guidance: Guidance | None = None

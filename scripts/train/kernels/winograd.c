@@ -107,6 +107,8 @@ int transform_filters(int depth, int outputs, const vec *filters, vec *weights) 
     return 0;
 }
 
+int is_rounding(void) { return PACKED > 1; }
+
 // This thread's scratch space, or null if there is no memory.
 static vec *scratch(size_t vectors) {
     static __thread vec *memory;

@@ -152,7 +152,8 @@ class Network(nn.Module):
         for block in self.blocks:
             trunk = block(layers, trunk, trunks.offset)
             trunks.after.append(trunk)
-        tip = (trunk.flatten(1, 2) + (trunks.offset + self.tip)[:, None].to(trunk.dtype)).to(dtype=layers.rounding).relu()
+        tip = trunk.flatten(1, 2) + (trunks.offset + self.tip)[:, None].to(trunk.dtype)
+        tip = tip.to(dtype=layers.rounding).relu()
         return Outputs(*self.policy(tip), *self.value(tip)), trunks
 
 

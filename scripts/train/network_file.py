@@ -13,6 +13,8 @@ from objective import MULTIPLIERS
 from torch import Tensor
 from torch.nn import functional
 
+TIME_LEFT = 3
+
 
 class Array(NamedTuple):
     """A line of text and the floats after it. Unless derived, the values are a view of a parameter."""
@@ -159,6 +161,9 @@ def read(path: Path, least_width: int = 0) -> Stored:
     passing = arrays["policy.pass"]
     if "policy.hidden" in arrays:
         passing = arrays["policy.hidden"] @ passing
+    else:
+        # Nor was its time left ever taught, and what it says there would take a whole run to unlearn.
+        net.value.score[:, TIME_LEFT] = net.value.score_bias[TIME_LEFT] = 0
     for stored, parameter in ((arrays["policy.points"], net.policy.points), (passing, net.policy.passing)):
         place(torch.stack([stored[..., 0], stored[..., -1] - stored[..., 0]], -1), parameter)
     if encoder:

@@ -30,7 +30,7 @@ fn main() -> anyhow::Result<()> {
     for (number, line) in (1..).zip(std::fs::read_to_string(&path).context(path)?.lines()) {
         let case: Case = serde_json::from_str(line).with_context(|| format!("line {number}"))?;
         let width = case.board.first().map_or(0, String::len);
-        let Ok(size) = format!("{width}x{}", case.board.len()).parse() else {
+        let Ok(size) = Size::rectangle(width, case.board.len()) else {
             println!("line {number}: left out, for the size of its board");
             continue;
         };

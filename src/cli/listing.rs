@@ -12,6 +12,12 @@ pub struct Listed {
     pub failure: Option<String>,
 }
 
+impl Listed {
+    fn failed(path: impl AsRef<Path>, failure: impl ToString) -> Self {
+        Self { path: path.as_ref().to_owned(), failure: Some(failure.to_string()) }
+    }
+}
+
 pub fn list_files(names: &[PathBuf]) -> Vec<Listed> {
     let list = |name: &PathBuf| match name.to_str() {
         Some(pattern) if pattern.contains(['*', '?']) && !name.exists() => list_matches(pattern),
@@ -31,14 +37,15 @@ fn list_matches(pattern: &str) -> Vec<Listed> {
         require_literal_separator: true,
         require_literal_leading_dot: true,
     };
-    let failed = |path: &Path, failure: String| vec![Listed { path: path.to_owned(), failure: Some(failure) }];
-    let files = match glob::glob_with(&pattern.replace('[', "[[]"), options) {
-        Ok(matches) => matches
-            .flat_map(|found| found.map_or_else(|error| failed(error.path(), error.error().to_string()), list_path))
-            .collect(),
-        Err(error) => failed(pattern.as_ref(), error.msg.to_owned()),
+    let list = |found: glob::GlobResult| match found {
+        Ok(path) => list_path(path),
+        Err(error) => vec![Listed::failed(error.path(), error.error())],
     };
-    if files.is_empty() { failed(pattern.as_ref(), "no file matches".to_owned()) } else { files }
+    let files = match glob::glob_with(&pattern.replace('[', "[[]"), options) {
+        Ok(matches) => matches.flat_map(list).collect(),
+        Err(error) => vec![Listed::failed(pattern, error.msg)],
+    };
+    if files.is_empty() { vec![Listed::failed(pattern, "no file matches")] } else { files }
 }
 
 /// The records at any depth, in the order of their names. Hidden files are a system's own, such as `._game.sgf`.
@@ -51,15 +58,14 @@ fn list_folder(folder: &Path) -> Vec<Listed> {
                 files.push(Listed { path: entry.into_path(), failure: None });
             }
             Ok(_) => {}
-            Err(error) => files.push(Listed {
-                path: error.path().unwrap_or(folder).to_owned(),
-                failure: Some(std::io::Error::from(error).to_string()),
-            }),
+            Err(error) => {
+                let path = error.path().unwrap_or(folder).to_owned();
+                files.push(Listed::failed(path, std::io::Error::from(error)));
+            }
         }
     }
     if files.is_empty() {
-        let failure = Some("the folder holds no SGF, GIB, NGF or UGF file".to_owned());
-        files.push(Listed { path: folder.to_owned(), failure });
+        files.push(Listed::failed(folder, "the folder holds no SGF, GIB, NGF or UGF file"));
     }
     files
 }

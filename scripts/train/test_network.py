@@ -2,10 +2,13 @@ import network_file
 import pytest
 import torch
 from amx_layers import AmxLayers, has_amx
+from data import point_orders
 from growth import deepened
+from label_file import Size
 from layers import Layers, NativeLayers
 from model import GLOBALS, PADDED_PLANES, PLANES, Network, RankEncoder
 from optimiser import Optimiser, flat_gradient, orthogonalise
+from symmetry import Ties, is_tied, tie
 
 
 def trained_looking(blocks, width):
@@ -95,6 +98,36 @@ def test_a_deepened_network_gives_similar_outputs_and_reads_back(tmp_path):
     deeper = network_file.read(tmp_path / "net.bin").net
     assert len(deeper.blocks) == 10
     assert error(deeper(Layers(), *inputs)[0].policy, net(Layers(), *inputs)[0].policy) < 0.3
+
+
+def asymmetry(net):
+    """The most that an output changes when the board is turned."""
+    planes, inputs = positions(1, 7, 7)
+    orders = torch.from_numpy(point_orders(Size(7, 7)))
+    outputs = net(Layers(), planes.flatten(0, 2)[orders].unflatten(1, (7, 7)), inputs.expand(8, -1))[0]
+    maps = [output[:, :49].gather(1, orders.argsort(1)) for output in (outputs.policy, outputs.ownership)]
+    together = torch.cat([*maps, outputs.policy[:, 49:], outputs.outcome, outputs.score], 1)
+    return (together - together[0]).abs().max()
+
+
+def test_a_tied_network_is_symmetric_and_stays_so_in_training():
+    net = trained_looking(3, 48)
+    assert not is_tied(net) and asymmetry(net) > 0.1
+    tie(net)
+    ties, optimiser = Ties(net, torch.device("cpu")), Optimiser(net, net.thresholds(), 10)
+    for _ in range(5):
+        loss = sum((output * torch.randn_like(output)).sum() for output in net(Layers(), *positions(2, 5, 5))[0])
+        optimiser.step(ties.shared(flat_gradient(loss, net)), torch.tensor(0.02))
+    assert is_tied(net) and asymmetry(net) < 1e-3
+
+
+def test_tying_a_widened_network_keeps_its_outputs(tmp_path):
+    net, inputs = trained_looking(3, 48), positions(2, 7, 7)
+    tie(net)
+    network_file.write(net, 0, tmp_path / "net.bin")
+    wider = network_file.read(tmp_path / "net.bin", 80).net
+    tie(wider)
+    torch.testing.assert_close(wider(Layers(), *inputs)[0], net(Layers(), *inputs)[0], rtol=1e-4, atol=1e-4)
 
 
 def test_a_dead_unit_is_raised_and_an_unused_output_is_not():

@@ -19,6 +19,7 @@ from layers import Layers, NativeLayers
 from model import Network
 from network_file import Array, as_bytes, conv, matrix, norm
 from objective import MULTIPLIERS, as_labels
+from symmetry import is_tied, tie
 from teacher import Teacher
 from torch.utils._python_dispatch import TorchDispatchMode
 from torch.utils._pytree import tree_leaves
@@ -87,7 +88,7 @@ def test_the_engine_gives_a_trained_networks_outputs_as_pytorch_does(folder, lab
     training = Training(Network(3, 32), folder, EMBEDDED, PLAN, CPU)
     assert checkpoint.restore(output.with_suffix(".checkpoint"), training.optimiser) >= 400
     net = training.average.net
-    assert net.blocks[2].last.any() and net.policy.points[:, 1].any()
+    assert net.blocks[2].last.any() and net.policy.points[:, 1].any() and is_tied(net)
 
     def in_pytorch(positions):
         return as_labels(net(Layers(), positions.planes, positions.inputs)[0], positions, MULTIPLIERS)
@@ -112,7 +113,9 @@ def test_a_teacher_in_bfloat16_stays_close(folder):
 
 def started(folder, device=CPU, showings=1):
     torch.manual_seed(1)
-    return Training(Network(3, 32), folder, folder / "transformer.bin", replace(PLAN, showings=showings), device)
+    net = Network(3, 32)
+    tie(net)
+    return Training(net, folder, folder / "transformer.bin", replace(PLAN, showings=showings), device)
 
 
 def run(training, steps):

@@ -11,6 +11,7 @@ import torch
 from growth import deepened
 from label_file import Size
 from model import Network
+from symmetry import is_tied, tie
 from training import Plan, Ramp, Training
 
 
@@ -43,8 +44,13 @@ def arguments() -> argparse.Namespace:
 
 def starting_network(args: argparse.Namespace) -> tuple[Network, int]:
     if not args.resume:
-        return Network(args.blocks, args.width), 0
+        net = Network(args.blocks, args.width)
+        tie(net)
+        return net, 0
     earlier = network_file.read(args.resume, args.width)
+    if is_tied(network_file.read(args.resume).net):
+        # The channels that widening adds are random.
+        tie(earlier.net)
     return deepened(earlier.net, args.blocks), earlier.samples
 
 

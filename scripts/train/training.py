@@ -20,6 +20,7 @@ from layers import Layers, NativeLayers
 from model import Network, Outputs
 from objective import figures, total_loss, with_lead_mended
 from optimiser import Optimiser, flat_gradient
+from symmetry import Ties, is_tied
 from teacher import Teacher
 from torch import Tensor, nn
 
@@ -73,7 +74,9 @@ class Training:
             raise SystemExit(f"{folder} holds no {'positions for the guide to label' if guide else 'labels'}")
         # On a GPU the guide is part of the captured step.
         self.echoes = Echoes(plan.showings) if on_cpu and plan.showings > 1 else None
-        self.student = Student(net, self.guide).to(device)
+        student = Student(net, self.guide)
+        self.ties = Ties(student, device) if is_tied(net) else None
+        self.student = student.to(device)
         if self.guide:
             drawn = (self.unlabelled.draw(4, np.random.default_rng(seed)) for seed in range(16))
             self.student.hints.calibrate([self.guidance(self.unpack(records)[0]).trunks for records in drawn])
@@ -145,8 +148,11 @@ class Training:
         if self.echoes:
             self.echoes.forget_before(self.steps)
         rate = min(1, self.steps / WARM_UP_STEPS) * self.plan.rate.at(progress)
-        self.graphs.run("update", self.optimiser.step, torch.stack(gradients).mean(0), torch.tensor(rate))
+        self.graphs.run("update", self.update, torch.stack(gradients).mean(0), torch.tensor(rate))
         self.samples += sum(counts)
+
+    def update(self, gradient: Tensor, rate: Tensor) -> Tensor:
+        return self.optimiser.step(self.ties.shared(gradient) if self.ties else gradient, rate)
 
     @torch.no_grad()
     def validate(self, pool: Pool, size: Size) -> dict[str, float]:

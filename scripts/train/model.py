@@ -1,5 +1,7 @@
 """The embedded network's architecture: KataGo's, with biases in place of batch normalisation."""
 
+import math
+from itertools import pairwise
 from typing import NamedTuple
 
 import torch
@@ -10,6 +12,16 @@ from torch.nn import functional
 PLANES = 22
 PADDED_PLANES = 32
 GLOBALS = 19
+KOMI_INPUT = 5
+# Of the komi among the inputs, and of the score among the outputs.
+SCORE_UNIT = 20.0
+# In a network that counts, this channel of the trunk holds the komi and nothing else.
+KOMI_CHANNEL = 4
+# Where the broken line that stands for tanh bends.
+KNOTS = [0.4, 0.8, 1.2, 1.7, 2.4, 3.5]
+GATES = 16
+# How much of the score's gradient reaches the ownership through its sum. All of it would drown the ownership's own.
+COUNT_GRADIENT = 0.25
 POOLED = 16
 METADATA = 192
 ENCODED = 16
@@ -60,6 +72,13 @@ def pool(x: Tensor, *, for_value: bool = False) -> Tensor:
     return torch.cat([means, means * size_term, third], 1)
 
 
+def bends() -> list[float]:
+    """How much the broken line's slope falls at each knot."""
+    corners = [(0.0, 0.0), *((knot, math.tanh(knot)) for knot in KNOTS[:-1]), (KNOTS[-1], 1.0)]
+    slopes = [(top - bottom) / (right - left) for (left, bottom), (right, top) in pairwise(corners)]
+    return [before - after for before, after in pairwise([*slopes, 0.0])]
+
+
 class Block(nn.Module):
     """A residual block, which starts as the identity."""
 
@@ -74,13 +93,13 @@ class Block(nn.Module):
             self.pool_bias = zeros(pooled)
             self.pool_weights = weights(3, pooled, width - pooled, gain=0.3)
 
-    def forward(self, layers: Layers, trunk: Tensor, offset: Tensor) -> Tensor:
+    def forward(self, layers: Layers, trunk: Tensor, offset: Tensor, writable: Tensor) -> Tensor:
         x = layers.convolve(trunk, offset + self.entry, self.first)
         bias = self.middle.expand(len(x), -1)
         if self.pooled:
             pooled = pool((x[..., -self.pooled :] + self.pool_bias).relu())
             bias = bias + pooled @ self.pool_weights.flatten(0, 1)
-        return layers.convolve(x, bias, self.last, trunk)
+        return layers.convolve(x, bias, self.last * writable, trunk)
 
 
 class PolicyHead(nn.Module):
@@ -118,43 +137,80 @@ class ValueHead(nn.Module):
         self.score_bias = zeros(6)
         self.ownership = weights(channels, 1, gain=0.3)
 
-    def forward(self, tip: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+    def forward(self, tip: Tensor, komi: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         x = (projected(tip, self.first) + self.bias).relu()
-        hidden = (pool(x, for_value=True) @ self.hidden.flatten(0, 1) + self.hidden_bias).relu()
-        outcome, score = hidden @ self.outcome + self.outcome_bias, hidden @ self.score + self.score_bias
-        return outcome, score, (x @ self.ownership).squeeze(2)
+        return *self.verdict(pool(x, for_value=True)), (x @ self.ownership).squeeze(2)
+
+    def verdict(self, pooled: Tensor) -> tuple[Tensor, Tensor]:
+        hidden = (pooled @ self.hidden.flatten(0, 1) + self.hidden_bias).relu()
+        return hidden @ self.outcome + self.outcome_bias, hidden @ self.score + self.score_bias
+
+
+class CountingHead(ValueHead):
+    """A small network is much better at saying whose each point is than at adding them up, so this adds them for it.
+
+    It is built of relus alone, so that `folding.py` can write it as a plain head.
+    """
+
+    def __init__(self, width: int, channels: int, hidden: int) -> None:
+        super().__init__(width, channels, hidden)
+        self.ownership = weights(width, 1, gain=0.3)
+        # The first output corrects the count. Each of the others opens a gate, as the game grows surer.
+        self.gates = weights(3, channels, GATES, gain=0.1)
+        self.gate_bias = zeros(GATES)
+        self.gate_weights = nn.Parameter(torch.full((GATES,), 0.2))
+
+    def forward(self, tip: Tensor, komi: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        pooled = pool((projected(tip, self.first) + self.bias).relu(), for_value=True)
+        ownership = projected(tip, self.ownership).squeeze(2)
+        parts = [bend * ownership.clamp(-knot, knot).sum(1) for knot, bend in zip(KNOTS, bends(), strict=True)]
+        count = torch.stack(parts).sum(0) / SCORE_UNIT
+        return *self.counted(pooled, count.detach().lerp(count, COUNT_GRADIENT) + komi), ownership
+
+    def counted(self, pooled: Tensor, count: Tensor) -> tuple[Tensor, Tensor]:
+        gates = pooled @ self.gates.flatten(0, 1) + self.gate_bias
+        lead, openings = count[:, None] + gates[:, :1], functional.pad(gates[:, 1:], (1, 0))
+        # An open gate passes the lead twice over, and a shut one not at all. The first passes it as it is.
+        win = ((openings + lead).relu() - (openings - lead).relu()) @ self.gate_weights[:, None]
+        outcome, score = self.verdict(pooled)
+        outcome = outcome + functional.pad(torch.cat([win, -win], 1), (0, 1))
+        return outcome, score + functional.pad(lead, (0, 5)) + functional.pad(lead, (2, 3))
 
 
 class Network(nn.Module):
-    def __init__(self, blocks: int, width: int) -> None:
+    writable: Tensor
+
+    def __init__(self, blocks: int, width: int, *, counts: bool = True) -> None:
         super().__init__()
-        self.width = width
+        self.width, self.counts = width, counts
+        self.register_buffer("writable", (torch.arange(width) != KOMI_CHANNEL) | (not counts), persistent=False)
         self.stem = weights(3, 3, PLANES, width, gain=2.0)
         self.globals = weights(GLOBALS, width, gain=0.5)
         self.blocks = nn.ModuleList(Block(width, POOLED if i and i % 2 == 0 else 0) for i in range(blocks))
         self.tip = zeros(width)
         self.policy = PolicyHead(width, 16 if width <= 48 else 32)
-        self.value = ValueHead(width, *((32, 64) if width <= 48 else (48, 96)))
+        self.value = (CountingHead if counts else ValueHead)(width, *((32, 64) if width <= 48 else (48, 96)))
 
     def thresholds(self) -> list[nn.Parameter]:
         """The biases that come before a relu."""
-        outputs = ("value.outcome_bias", "value.score_bias")
+        outputs = ("value.outcome_bias", "value.score_bias", "value.gate_bias", "value.gate_weights")
         return [bias for name, bias in self.named_parameters() if bias.dim() == 1 and name not in outputs]
 
     def forward(
         self, layers: Layers, planes: Tensor, inputs: Tensor, context: Tensor | float = 0
     ) -> tuple[Outputs, Trunks]:
         """`planes` is [board, y, x, PADDED_PLANES]. `context` is added to the trunk: it says whom to imitate."""
-        stem = functional.pad(self.stem, (0, 0, 0, PADDED_PLANES - PLANES))
+        stem = functional.pad(self.stem * self.writable, (0, 0, 0, PADDED_PLANES - PLANES))
         trunk = layers.convolve(planes, planes.new_zeros(len(planes), PADDED_PLANES), stem)
         # What the global inputs add to every point of the trunk is left to each reader's bias.
-        trunks = Trunks([], inputs @ self.globals + context)
+        komi = inputs[:, KOMI_INPUT]
+        trunks = Trunks([], torch.where(self.writable, inputs @ self.globals + context, komi[:, None]))
         for block in self.blocks:
-            trunk = block(layers, trunk, trunks.offset)
+            trunk = block(layers, trunk, trunks.offset, self.writable)
             trunks.after.append(trunk)
-        tip = trunk.flatten(1, 2) + (trunks.offset + self.tip)[:, None].to(trunk.dtype)
+        tip = trunk.flatten(1, 2) + ((trunks.offset + self.tip) * self.writable)[:, None].to(trunk.dtype)
         tip = tip.to(dtype=layers.rounding).relu()
-        return Outputs(*self.policy(tip), *self.value(tip)), trunks
+        return Outputs(*self.policy(tip), *self.value(tip, komi)), trunks
 
 
 class RankEncoder(nn.Module):

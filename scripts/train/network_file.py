@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 import torch
+from folding import folded, unfolded
 from katago_file import MARKER
 from model import FIRST_RANK_INPUT, GLOBALS, METADATA, PLANES, POOLED, RANKS, Block, Network, RankEncoder
 from objective import MULTIPLIERS
@@ -50,6 +51,7 @@ def norm(name: str, bias: Tensor) -> Items:
 
 
 def layout(name: str, net: Network, encoder: RankEncoder | None) -> Items:
+    assert not net.counts
     width, multipliers = net.width, " ".join(f"{multiplier:g}" for multiplier in MULTIPLIERS)
     yield f"{name} 15 {PLANES} {GLOBALS} {multipliers} {int(encoder is not None)}{' 0' * 7}"
     yield f"trunk {len(net.blocks)} {width} {width} {width - POOLED} {POOLED} {POOLED}{' 0' * 6}"
@@ -112,7 +114,7 @@ def as_bytes(item: str | Tensor | Array) -> bytes:
 def write(net: Network, samples: int, path: Path, encoder: RankEncoder | None = None) -> None:
     name = f"go-gtp-{'human-' if encoder else ''}b{len(net.blocks)}c{net.width}-s{samples}"
     partial = path.with_suffix(".partial")
-    partial.write_bytes(b"".join(map(as_bytes, layout(name, net, encoder))))
+    partial.write_bytes(b"".join(map(as_bytes, layout(name, folded(net) if net.counts else net, encoder))))
     partial.replace(path)
 
 
@@ -152,7 +154,10 @@ def read(path: Path, least_width: int = 0) -> Stored:
     header = re.match(rb"go-gtp-(human-)?b(\d+)c(\d+)-s(\d+) ", data)
     if not header:
         raise SystemExit(f"{path} was not written by this trainer")
-    net, arrays = Network(int(header[2]), max(int(header[3]), least_width)), named_arrays(data)
+    net, arrays = Network(int(header[2]), max(int(header[3]), least_width), counts=False), named_arrays(data)
+    counts = len(arrays["value.norm"]) > len(Network(0, int(header[3]), counts=False).value.bias)
+    if counts:
+        net.value = folded(Network(0, net.width)).value
     encoder = RankEncoder(net.width) if header[1] else None
     for item in layout("", net, encoder):
         if isinstance(item, Array) and item.name not in ("policy.hidden", "policy.hidden.bias", "policy.pass"):
@@ -169,4 +174,4 @@ def read(path: Path, least_width: int = 0) -> Stored:
     if encoder:
         ranks = arrays["metadata.first"][FIRST_RANK_INPUT : FIRST_RANK_INPUT + RANKS]
         encoder.first.copy_(torch.linalg.lstsq(encoder.ramps, ranks).solution)
-    return Stored(net, int(header[4]), encoder)
+    return Stored(unfolded(net) if counts else net, int(header[4]), encoder)

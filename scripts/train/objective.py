@@ -2,7 +2,7 @@
 
 import torch
 from data import Labels, Positions
-from model import Outputs
+from model import SCORE_UNIT, Outputs
 from torch import Tensor
 from torch.nn import functional
 
@@ -13,9 +13,8 @@ WEIGHTS = {
     "outcome": 1.5,
     "score": 1.0,
     "errors": 0.2,
-    "ownership": 6.0,
+    "ownership": 15.0,
 }
-SCORE_UNIT = 20.0
 # In a file's order: unused; the score's mean and deviation; the lead; the time left; the two squared errors.
 MULTIPLIERS = [SCORE_UNIT] * 4 + [40.0, 0.25, 150.0]
 ILLEGAL = -1e4

@@ -1,4 +1,4 @@
-"""Muon for the convolutions, AdamW for the rest, and a moving average of the weights.
+"""Muon for the hidden layers, AdamW for the rest, and a moving average of the weights.
 
 Muon's step is the momentum with all its singular values brought near 1. Every changing number is a tensor, so that a
 step can be captured as a graph.
@@ -10,7 +10,7 @@ import torch
 from torch import Tensor, nn
 
 LONGEST_GRADIENT = 4.0
-ADAM_SHARE_OF_RATE = 0.25
+ADAM_SHARE_OF_RATE = 0.125
 
 
 def orthogonalise(matrices: Tensor) -> Tensor:
@@ -27,6 +27,11 @@ def orthogonalise(matrices: Tensor) -> Tensor:
     return product @ x
 
 
+def is_hidden_layer(parameter: Tensor) -> bool:
+    """The heads' count too: after a relu every input is positive, so Adam's steps add up and kill their units."""
+    return parameter.dim() == 4 or (parameter.dim() > 1 and all(length % 16 == 0 for length in parameter.shape[-2:]))
+
+
 def flat_gradient(loss: Tensor, module: nn.Module) -> Tensor:
     parts = torch.autograd.grad(loss, list(module.parameters()), materialize_grads=True)
     return torch.cat([part.flatten() for part in parts])
@@ -40,10 +45,10 @@ class Optimiser:
         self.average = copy.deepcopy(module).requires_grad_(False)
         self.filters: dict[torch.Size, list[nn.Parameter]] = {}
         for parameter in module.parameters():
-            if parameter.dim() == 4:
+            if is_hidden_layer(parameter):
                 self.filters.setdefault(parameter.shape, []).append(parameter)
         self.momenta = [torch.zeros_like(torch.stack([*group])) for group in self.filters.values()]
-        self.rest = [parameter for parameter in module.parameters() if parameter.dim() != 4]
+        self.rest = [parameter for parameter in module.parameters() if not is_hidden_layer(parameter)]
         self.first_moments = self.rest[0].new_zeros(sum(parameter.numel() for parameter in self.rest))
         self.second_moments, self.steps = torch.zeros_like(self.first_moments), self.rest[0].new_zeros(())
 
@@ -81,6 +86,6 @@ class Optimiser:
     @staticmethod
     def muon(group: list[nn.Parameter], gradients: Tensor, momentum: Tensor, rate: Tensor) -> None:
         ahead = gradients.lerp(momentum.lerp_(gradients, 0.05), 0.95)
-        steps, kept = rate * orthogonalise(ahead.flatten(1, 3).mT).mT, 1 - 0.02 * rate
+        steps, kept = rate * orthogonalise(ahead.flatten(1, -2).mT).mT, 1 - 0.02 * rate
         for filters, step in zip(group, steps, strict=True):
             filters.mul_(kept).sub_(step.reshape(filters.shape))

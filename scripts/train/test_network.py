@@ -3,6 +3,7 @@ import pytest
 import torch
 from amx_layers import AmxLayers, has_amx
 from data import point_orders
+from folding import folded
 from growth import deepened
 from label_file import Size
 from layers import Layers, NativeLayers
@@ -75,12 +76,27 @@ def test_orthogonalising_keeps_the_directions_and_evens_their_lengths():
     assert (lengths - torch.eye(16)).abs().max() < 0.35
 
 
+@pytest.mark.parametrize("size", [(19, 19), (2, 2), (5, 13)])
+def test_a_folded_network_gives_the_same_outputs(size):
+    net, inputs = trained_looking(3, 32), positions(4, *size)
+    torch.testing.assert_close(folded(net)(Layers(), *inputs)[0], net(Layers(), *inputs)[0], rtol=1e-3, atol=1e-3)
+
+
+def test_a_counted_score_starts_from_the_ownership_and_the_komi():
+    net, (planes, inputs) = trained_looking(3, 32), positions(4, 9, 9)
+    for parameter in (net.value.gates, net.value.gate_bias, net.value.score, net.value.score_bias):
+        parameter.data.zero_()
+    outputs = net(Layers(), planes, inputs)[0]
+    count = outputs.ownership.tanh().sum(1) + 20 * inputs[:, 5]
+    torch.testing.assert_close(20 * outputs.score[:, 2], count, rtol=0, atol=1)
+
+
 def test_a_written_network_reads_back_the_same(tmp_path):
     net, encoder = trained_looking(3, 32), RankEncoder(32)
     network_file.write(net, 123, tmp_path / "net.bin", encoder)
     again = network_file.read(tmp_path / "net.bin")
     assert again.samples == 123
-    torch.testing.assert_close(again.net.state_dict(), net.state_dict())
+    torch.testing.assert_close(folded(again.net).state_dict(), folded(net).state_dict())
     torch.testing.assert_close(again.encoder.state_dict(), encoder.state_dict())
 
 

@@ -48,7 +48,7 @@ def write_transformer(path, kind_of_rope):
         *(matrix("m", weights(*shape)) for shape in ((32, 64), (32, 64), (64, 32))),
         *(*norm("exit", torch.zeros(32)), conv("up", weights(32, 48))),
     ]
-    header, _, *rest = network_file.layout("transformer", Network(0, 48), None)
+    header, _, *rest = network_file.layout("transformer", Network(0, 48, counts=False), None)
     tip = [Array("tip", "48 1e-6 1 0", torch.ones(48)), 0.1 * torch.randn(48), "tip.silu ACTIVATION_SILU"]
     heads = rest[rest.index("policy") :]
     path.write_bytes(

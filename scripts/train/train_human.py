@@ -8,8 +8,8 @@ import checkpoint
 import network_file
 import torch
 from layers import Layers, NativeLayers
-from model import Network, Outputs, RankEncoder
-from objective import ILLEGAL, SCORE_UNIT
+from model import SCORE_UNIT, Network, Outputs, RankEncoder
+from objective import ILLEGAL
 from optimiser import Optimiser, flat_gradient
 from people import Examples, Moves
 from torch import Tensor, nn

@@ -35,11 +35,11 @@ const STYLES: [(Rank, Style); 8] = [
     (Rank::kyu(30), Style { habit: 0.60, instinct: 0.00, ideas: 1.0 }),
     (Rank::kyu(25), Style { habit: 0.83, instinct: 0.00, ideas: 1.0 }),
     (Rank::kyu(20), Style { habit: 0.97, instinct: 0.00, ideas: 1.0 }),
-    (Rank::kyu(16), Style { habit: 1.00, instinct: 0.08, ideas: 1.0 }),
-    (Rank::kyu(12), Style { habit: 1.00, instinct: 0.17, ideas: 1.0 }),
-    (Rank::kyu(8), Style { habit: 1.00, instinct: 0.33, ideas: 1.0 }),
-    (Rank::kyu(4), Style { habit: 0.90, instinct: 0.60, ideas: 1.0 }),
-    (Rank::dan(2), Style { habit: 0.90, instinct: 0.70, ideas: 3.0 }),
+    (Rank::kyu(16), Style { habit: 1.00, instinct: 0.09, ideas: 1.0 }),
+    (Rank::kyu(12), Style { habit: 1.00, instinct: 0.16, ideas: 1.0 }),
+    (Rank::kyu(8), Style { habit: 1.00, instinct: 0.28, ideas: 1.0 }),
+    (Rank::kyu(4), Style { habit: 0.90, instinct: 0.50, ideas: 1.0 }),
+    (Rank::dan(2), Style { habit: 0.90, instinct: 0.58, ideas: 2.2 }),
 ];
 
 impl Style {

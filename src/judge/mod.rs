@@ -49,7 +49,7 @@ impl Effort {
     pub const fn evaluations(self) -> u32 {
         match self {
             Self::Quick => 2,
-            Self::Full => 66,
+            Self::Full => 68,
         }
     }
 }

@@ -8,7 +8,9 @@ use crate::game::RuleSet;
 use crate::net::{Position, Query, Viewing};
 use crate::search::{Limits, Request, Scheduler, SearchOptions};
 
-const VISITS: u32 = 24;
+const VISITS: u32 = 32;
+/// The search's part in a view. The rest is the network's first impression, which is nearer to how people leave a game.
+const SEARCHED_SHARE: f32 = 0.75;
 /// The network has seldom seen a larger komi.
 const MAX_KOMI: f32 = 60.0;
 
@@ -30,7 +32,7 @@ impl Survey {
     pub fn new(scheduler: &Scheduler, board: &Board, effort: Effort, deadline: Option<Instant>) -> Self {
         let (size, stones) = (board.size(), board.stone_sets());
         let positions = |komi: f32| ByColor::from_fn(|mover| level_position(board, mover, komi));
-        let rough = mean_ownership(scheduler, &positions(0.5), 1);
+        let rough = first_impressions(scheduler, &positions(0.5));
         let area_lead = rough.black.iter().chain(&rough.white).sum::<f32>() / 2.0;
         let lead = area_lead - stones.black.len() as f32 + stones.white.len() as f32;
         let level_komi = lead.clamp(-MAX_KOMI, MAX_KOMI).floor() + 0.5;
@@ -39,12 +41,12 @@ impl Survey {
         }
 
         let level = positions(level_komi);
-        let mut views = mean_ownership(scheduler, &level, size.symmetries());
+        let mut views = first_impressions(scheduler, &level);
         let limits = Limits::visits(VISITS).until(deadline);
         for search in scheduler.search_all(vec![level.black, level.white], &SearchOptions::default(), limits) {
             let (mover, report) = (search.position().mover(), search.report());
             for (seen, searched) in views[mover].iter_mut().zip(report.ownership(&report.summary())) {
-                *seen = (*seen + mover.sign() * searched) / 2.0;
+                *seen += SEARCHED_SHARE * (mover.sign() * searched - *seen);
             }
         }
         Self { size, views, level_komi }
@@ -57,17 +59,9 @@ impl Survey {
     }
 }
 
-/// Black's ownership in each of the two positions, averaged over the first `symmetries`.
-fn mean_ownership(scheduler: &Scheduler, positions: &ByColor<Position>, symmetries: u8) -> ByColor<Vec<f32>> {
-    let size = positions.black.size();
-    let request = |mover: Color, symmetry| {
-        Request::new(Query { position: positions[mover].clone(), viewing: Viewing { symmetry, ..Viewing::default() } })
-    };
-    let requests = Color::BOTH.into_iter().flat_map(|mover| (0..symmetries).map(move |turn| request(mover, turn)));
-    let evaluations = scheduler.evaluate(requests.collect());
-    let (black, white) = evaluations.split_at(symmetries.into());
-    ByColor::from_fn(|mover| {
-        let sum = |vertex| ByColor { black, white }[mover].iter().map(|seen| seen.owner(size, vertex)).sum::<f32>();
-        size.vertices().map(|vertex| mover.sign() * sum(vertex) / f32::from(symmetries)).collect()
-    })
+/// Black's ownership in each of the two positions, without search.
+fn first_impressions(scheduler: &Scheduler, positions: &ByColor<Position>) -> ByColor<Vec<f32>> {
+    let request = |mover| Request::new(Query { position: positions[mover].clone(), viewing: Viewing::default() });
+    let seen = scheduler.evaluate(Color::BOTH.map(request).into());
+    ByColor { black: seen[0].owners_times(1.0).collect(), white: seen[1].owners_times(-1.0).collect() }
 }

@@ -85,15 +85,15 @@ pub(crate) struct Encoder {
     reader: LadderReader,
     remembered: Vec<(u64, Ladders)>,
     area_allows_suicide: bool,
-    /// The network was trained without the button, and with only the usual tax for each kind of scoring. Inputs that
-    /// it has never seen would put its lead off by many points.
+    /// The embedded human-style network has seen neither the button nor an unusual tax, which would confuse it.
     knows_only_common_rules: bool,
 }
 
 impl Encoder {
     pub(super) fn for_network(network: &Network) -> Self {
         let area_allows_suicide = network.model().area_allows_suicide;
-        Self { area_allows_suicide, knows_only_common_rules: network.is_embedded(), ..Self::default() }
+        let knows_only_common_rules = network.is_embedded() && network.profile().is_some();
+        Self { area_allows_suicide, knows_only_common_rules, ..Self::default() }
     }
 
     fn rules_as_shown(&self, rules: RuleSet) -> RuleSet {

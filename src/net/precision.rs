@@ -9,7 +9,7 @@ use std::str::FromStr;
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Precision {
-    /// Integer products: faster, and nearer to the exact result than a mirror of the board is.
+    /// Integer products: faster, and nearer to the exact result than KataGo's networks are on a mirrored board.
     #[default]
     Auto,
     /// 32-bit floats, which agree with KataGo.

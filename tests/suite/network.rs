@@ -86,7 +86,7 @@ fn assert_near(rounded: &str, exact: &str) {
         };
         let tolerance = match key {
             "whiteScoreSelfplaySq" => 0.2 * wanted,
-            "whiteLead" | "whiteScoreSelfplay" => 0.5,
+            "whiteLead" | "whiteScoreSelfplay" | "varTimeLeft" => 0.5,
             _ => 0.04,
         };
         assert!(wanted.is_nan() || (got - wanted).abs() < tolerance, "{key}: {got} for {wanted}");

@@ -6,6 +6,8 @@ use crate::board::{Board, ByColor, Color, PointSet, Suicide, Vertex};
 const MAX_EMPTY: usize = 14;
 /// Stones that can reach more empty points than this are not enclosed.
 const OPEN_SPACE: usize = 14;
+/// A chain this short of liberties may be captured in the course of another's fight.
+const FEW_LIBERTIES: usize = 2;
 
 /// The stones that no local fight can kill: they bound the zones.
 pub(super) fn walls(board: &Board, looks_dead: PointSet) -> ByColor<PointSet> {
@@ -28,6 +30,12 @@ pub(super) struct Zone {
     pub guard: Option<Vertex>,
 }
 
+/// The liberties of those chains that have at most `most`.
+fn last_liberties(board: &Board, chains: PointSet, most: usize) -> PointSet {
+    let liberties = chains.components().map(|chain| chain.grown() & board.empty_points());
+    liberties.filter(|liberties| liberties.len() <= most).collect()
+}
+
 /// A chain, those that it can connect to, and the points that matter to their eyes and connections.
 fn group(board: &Board, walls: ByColor<PointSet>, chain: PointSet, color: Color) -> Option<PointSet> {
     let beside_wall = walls[color.opponent()].grown() & board.empty_points();
@@ -44,7 +52,8 @@ fn group(board: &Board, walls: ByColor<PointSet>, chain: PointSet, color: Color)
         if joined == stones {
             let is_link = |point: Vertex| board.adjacent_heads(color, point).count() > 1;
             let gates = (reach & outside).filter(|point| inside.grown().contains(point) || is_link(point));
-            return Some(stones | inside | gates);
+            // The way to the chain's own liberties may lie through the capture of a helper.
+            return Some(stones | inside | gates | last_liberties(board, stones - chain, FEW_LIBERTIES));
         }
         stones = joined;
     }
@@ -69,9 +78,14 @@ impl Zone {
                 if neighbour.len() > largest {
                     (largest, zone.guard) = (neighbour.len(), neighbour.first());
                 }
-            } else if liberties.len() <= 2 && !neighbour.meets(walls[attacker]) {
+            } else if liberties.len() <= FEW_LIBERTIES && !neighbour.meets(walls[attacker]) {
                 zone.points |= neighbour | liberties;
             }
+        }
+        // The guard may save itself by taking stones that are in atari elsewhere.
+        if let Some(guard) = zone.guard {
+            let beside = board.stone_set(defender).reached_from(board.chain_set(guard).grown());
+            zone.points |= last_liberties(board, beside - own, 1);
         }
         Some(zone)
     }

@@ -5,7 +5,11 @@ use crate::helpers::{bot, game_from, level, points};
 /// Judges the top rows of a 9x9 board whose lower part is settled.
 fn judge(top: &str) -> Judgement {
     let rest = "X X X X X X X X X \n . X . X . X . X . \n X X X X X X X X X \n O O O O O O O O O \n . O . O . O . O .";
-    let game = game_from(&format!("{top}\n{rest}"), |_| ());
+    judge_board(&format!("{top}\n{rest}"))
+}
+
+fn judge_board(diagram: &str) -> Judgement {
+    let game = game_from(diagram, |_| ());
     let judgement = bot(level(1), |_| ()).judge(&game);
     assert_eq!(judgement, bot(level(10), |options| (options.seed, options.threads) = (Some(9), 2)).judge(&game));
     judgement
@@ -64,4 +68,36 @@ fn a_straight_four_lives_with_territory() {
          . . . . . . . . .",
     );
     assert_eq!((judgement.dead(), judgement.seki()), (vec![], vec![]));
+}
+
+#[test]
+fn a_race_is_read_through_the_capture_of_a_helper() {
+    let judgement = judge_board(
+        ". O O . O . X . .
+         X X O O X X X . .
+         X . X O X . . X .
+         X X X O X . X . .
+         O X O X X X X X X
+         O O O O O O O O O
+         . . . . . . . . .
+         . O . O . O . O .
+         . . . . . . . . .",
+    );
+    assert_eq!(judgement.dead(), points("B9 C9 E9 C8 D8 D7 D6"));
+}
+
+#[test]
+fn a_group_that_can_capture_elsewhere_is_not_in_seki() {
+    let judgement = judge_board(
+        ". O X X X X O . .
+         O X X O O O O . .
+         X X X O X X O O .
+         . O X X X O . O O
+         X . X O X O O O X
+         O X X O O O O X X
+         O X O O O X X X .
+         O O O X X X . X X
+         O O X X X . O O .",
+    );
+    assert_eq!((judgement.dead(), judgement.seki()), (points("B9 A8 B6 G1 H1"), vec![]));
 }

@@ -1,82 +1,94 @@
 #!/usr/bin/env python3
 """Tunes search parameters by SPSA. A run that is stopped goes on from its file.
 
-Each is nudged one way for an engine and the other way for its opponent, and then moves towards the winner's value.
+Each is nudged one way for a player and the other way for its opponent, and then moves towards the winner's value.
+One engine plays both sides, so that each player gains from the other's cached evaluations.
 """
 
 import argparse
 import json
 import math
 import random
+import re
 import shlex
 from pathlib import Path
 
 from records import COLUMNS
 from referee import Engine
 
-# For each parameter, the factor by which it is nudged, and its largest value.
+# For each parameter: its nudge, and its least and largest values.
 NUDGES = {
-    "cpuctExploration": (1.5, 10),
-    "cpuctUtilityStdevScale": (1.5, 1),
-    "fpuReductionMax": (2, 2),
-    "rootFpuReductionMax": (2, 2),
-    "staticScoreUtilityFactor": (2, 1),
-    "dynamicScoreUtilityFactor": (1.7, 1),
-    "valueWeightExponent": (2, 1),
-    "subtreeValueBiasFactor": (1.6, 1),
-    "uncertaintyCoeff": (1.6, 1),
-    "lcbStdevs": (1.6, 12),
-    "batchGrowthVisits": (2, 1000),
+    "cpuctExploration": (0.3, 0.2, 10),
+    "cpuctUtilityStdevScale": (0.3, 0, 1),
+    "fpuReductionMax": (0.12, 0, 2),
+    "rootFpuReductionMax": (0.1, 0, 2),
+    "staticScoreUtilityFactor": (0.2, 0, 1),
+    "dynamicScoreUtilityFactor": (0.2, 0, 1),
+    "valueWeightExponent": (0.3, 0, 1),
+    "noisePruneUtilityScale": (0.15, 0.01, 10),
+    "subtreeValueBiasFactor": (0.25, 0, 1),
+    "lcbStdevs": (2.5, 1, 12),
 }
+OPENING_MOVES = 4
+
+Values = dict[str, float]
 
 
-def first_wins(engines: list[Engine], side: int, opening: list[str], first_is_black: bool) -> bool:
-    for engine in engines:
-        engine.ask(f"boardsize {side}")
-        engine.ask(f"gogui-play_sequence B {opening[0]} W {opening[1]}")
-    mover, other = engines if first_is_black else engines[::-1]
-    color = "B"
-    for _ in range(3 * side * side):
-        move = mover.ask(f"genmove {color}")
-        if move == "resign":
-            return mover is engines[1]
-        other.ask(f"play {color} {move}")
-        if not mover.ask("go-phase").startswith("play"):
+def set_up(engine: Engine, side: int, opening: list[str]) -> None:
+    """Komi levels the opening, or it would decide both games."""
+    engine.ask(f"boardsize {side}")
+    engine.ask("komi 6.5")
+    for number, point in enumerate(opening):
+        engine.ask(f"play {'BW'[number % 2]} {point}")
+    white_lead = float(re.findall(r"whiteLead (\S+)", engine.ask("kata-raw-nn 0"))[0])
+    engine.ask(f"komi {6.5 - round(white_lead)}")
+
+
+def black_wins(engine: Engine, side: int, black: Values, white: Values) -> bool:
+    for number in range(3 * side * side):
+        color, values = (("B", black), ("W", white))[number % 2]
+        engine.ask(f"kata-set-params {json.dumps(values)}")
+        if engine.ask(f"genmove {color}") == "resign":
+            return color == "W"
+        if not engine.ask("go-phase").startswith("play"):
             break
-        mover, other, color = other, mover, "W" if color == "B" else "B"
-    return engines[0].ask("final_score").startswith("B") == first_is_black
+    return engine.ask("final_score").startswith("B")
 
 
-def play_pair(engines: list[Engine], side: int, values: dict[str, float], rng: random.Random) -> dict[str, int]:
-    """For each parameter, 1 if the higher value won both games, -1 if the lower did, or 0."""
-    signs = {name: rng.choice((-1, 1)) for name in values}
-    for engine, direction in zip(engines, (1, -1), strict=True):
-        engine.ask(f"set_random_seed {rng.getrandbits(31)}")
-        for name, (factor, most) in NUDGES.items():
-            engine.ask(f"kata-set-param {name} {min(most, values[name] * factor ** (direction * signs[name]))}")
+def play_pair(engine: Engine, side: int, first: Values, second: Values, rng: random.Random) -> int:
+    """1 if the first player won with both colours, -1 if the second did, or 0."""
     points = [f"{COLUMNS[x]}{y + 1}" for x in range(2, side - 2) for y in range(2, side - 2)]
-    opening = rng.sample(points, 2)
-    result = sum(first_wins(engines, side, opening, first_is_black) for first_is_black in (True, False)) - 1
-    return {name: result * sign for name, sign in signs.items()}
+    opening, wins = rng.sample(points, OPENING_MOVES), []
+    for black, white in ((first, second), (second, first)):
+        set_up(engine, side, opening)
+        wins.append(black_wins(engine, side, black, white))
+    return wins[0] - wins[1]
+
+
+def shifted(values: Values, signs: dict[str, int], nudges: float) -> Values:
+    return {
+        name: max(least, min(most, values[name] + nudges * signs[name] * nudge))
+        for name, (nudge, least, most) in NUDGES.items()
+    }
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("state", type=Path, help="the file that keeps the values so far")
     parser.add_argument("--engine", default="target/release/go-gtp --visits 100", help="a command line")
     parser.add_argument("--size", type=int, default=9)
-    parser.add_argument("--pairs", type=int, default=1000)
-    parser.add_argument("--step", type=float, default=0.08, help="at first, as a share of the nudge")
+    parser.add_argument("--pairs", type=int, default=3000)
+    parser.add_argument("--step", type=float, default=0.03, help="at first, as a share of the nudge")
     args = parser.parse_args()
-    engines = [Engine(*shlex.split(args.engine), "--threads", "1") for _ in range(2)]
-    values, done = {name: float(engines[0].ask(f"kata-get-param {name}")) for name in NUDGES}, 0
+    engine = Engine(*shlex.split(args.engine), "--threads", "1", "--seed", "1")
+    values, done = {name: float(engine.ask(f"kata-get-param {name}")) for name in NUDGES}, 0
     if args.state.exists():
         values, done = json.loads(args.state.read_text())
     for pair in range(done, args.pairs):
-        step = args.step / math.sqrt(1 + 8 * pair / args.pairs)
-        for name, result in play_pair(engines, args.size, values, random.Random(pair)).items():
-            factor, most = NUDGES[name]
-            values[name] = min(most, values[name] * factor ** (step * result))
+        rng = random.Random(f"{args.state.name} {pair}")
+        signs = {name: rng.choice((-1, 1)) for name in NUDGES}
+        result = play_pair(engine, args.size, shifted(values, signs, 1), shifted(values, signs, -1), rng)
+        values = shifted(values, signs, result * args.step / math.sqrt(1 + 8 * pair / args.pairs))
         args.state.write_text(json.dumps([values, pair + 1]))
     print(*(f"--param {name}={value:.3g}" for name, value in values.items()))
 

@@ -17,7 +17,10 @@ class Engine:
 
     def lines(self) -> Iterator[str]:
         assert self.process.stdout
-        return iter(self.process.stdout.readline, "\n")
+        for line in iter(self.process.stdout.readline, "\n"):
+            if not line:
+                raise SystemExit("the engine has ended")
+            yield line
 
     def ask(self, line: str) -> str:
         self.send(line)

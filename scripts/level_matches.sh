@@ -3,7 +3,7 @@
 # Usage: level_matches.sh ladder SIZE GAMES LEVEL...   each level against the one below
 #        level_matches.sh stones GAMES STRONGER WEAKER   on 19x19 with four stones
 #        level_matches.sh OPPONENT LEVEL GAMES [flags of the match tool]
-# OPPONENT is gnugo, pachi, b6 or b10 (KataGo's networks without search), or b6-timed, for which LEVEL is seconds a move.
+# OPPONENT is gnugo, pachi, b6 or b10 (KataGo's networks without search), or b10-timed, for which LEVEL is seconds a move.
 # A LEVEL, STRONGER or WEAKER is a level or a rank, such as 8k.
 # The programs come from the path. B6 and B10 name the network files, and DATA_DIR holds Pachi's patterns.
 # GNUGO_LEVEL is 10 unless set. With SWAP=1 go-gtp is the second player, which gets any handicap stones.
@@ -35,7 +35,7 @@ gnugo) opponent="gnugo --mode gtp --japanese-rules --level ${GNUGO_LEVEL:-10}" ;
 pachi) opponent="pachi -t =5000 --nodcnn --rules japanese threads=1" ;;
 b6) opponent="$katago maxVisits=1 -model '$B6'" ;;
 b10) opponent="$katago maxVisits=1 -model '$B10'" ;;
-b6-timed) opponent="$katago maxTime=$2 -model '$B6'" strength="--move-time $2" ;;
+b10-timed) opponent="$katago maxTime=$2 -model '$B10'" strength="--move-time $2" ;;
 *) echo "$1 is not an opponent" >&2; exit 2 ;;
 esac
 players=("$engine $strength" "$opponent")

@@ -131,7 +131,7 @@ def pass_cost(judge: Engine, game: Game, index: int, visits: int) -> float:
     """The best move against a pass, if play went on, at a komi that makes the game close."""
     color = game.moves[index][0]
     game.set_up(judge, index)
-    lead = float(re.findall(r"whiteLead (\S+)", judge.ask("kata-raw-nn 0"))[0])
+    lead = judge.white_lead()
     judge.ask(f"komi {max(-100, min(100, round(game.komi - lead))) + 0.5}")
     moving = best(judge, color, visits, "pass")[0]
     judge.ask(f"gogui-setup_player {'w' if color == 'b' else 'b'}")

@@ -4,7 +4,6 @@
 import argparse
 import math
 import random
-import re
 import statistics
 from collections import defaultdict
 from collections.abc import Iterator
@@ -86,21 +85,18 @@ def habits(game: Record) -> Iterator[tuple[str, bool]]:
 def points_lost(judge: Engine, game: Record) -> float:
     """A move's mean, by the fall in the judge's lead. Komi keeps the game close, or the lead would mean little."""
 
-    def white_lead() -> float:
-        return float(re.findall(r"whiteLead (\S+)", judge.ask("kata-raw-nn 0"))[0])
-
     def levelled(lead: float) -> float:
         if abs(lead) < 15:
             return lead
         judge.ask(f"komi {float(judge.ask('get_komi')) - round(lead)}")
-        return white_lead()
+        return judge.white_lead()
 
     span = MIDDLE_GAME[game.side]
     game.set_up(judge, span.start)
-    before, losses = levelled(white_lead()), []
+    before, losses = levelled(judge.white_lead()), []
     for color, point in game.moves[span.start : span.stop]:
         judge.ask(f"play {color} {game.vertex(point)}")
-        after = white_lead()
+        after = judge.white_lead()
         losses.append(max(0, before - after if color == "W" else after - before))
         before = levelled(after)
     return statistics.mean(losses)

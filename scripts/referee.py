@@ -29,6 +29,10 @@ class Engine:
             raise SystemExit(f"{line}: {response}")
         return response[1:].strip()
 
+    def white_lead(self) -> float:
+        """By the network alone, without search."""
+        return float(re.findall(r"whiteLead (\S+)", self.ask("kata-raw-nn 0"))[0])
+
     def megabytes(self, field: str) -> float:
         status = Path(f"/proc/{self.process.pid}/status").read_text()
         return int(re.findall(rf"{field}:\s*(\d+)", status)[0]) / 1024

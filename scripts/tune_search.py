@@ -9,7 +9,6 @@ import argparse
 import json
 import math
 import random
-import re
 import shlex
 from pathlib import Path
 
@@ -40,8 +39,7 @@ def set_up(engine: Engine, side: int, opening: list[str]) -> None:
     engine.ask("komi 6.5")
     for number, point in enumerate(opening):
         engine.ask(f"play {'BW'[number % 2]} {point}")
-    white_lead = float(re.findall(r"whiteLead (\S+)", engine.ask("kata-raw-nn 0"))[0])
-    engine.ask(f"komi {6.5 - round(white_lead)}")
+    engine.ask(f"komi {6.5 - round(engine.white_lead())}")
 
 
 def black_wins(engine: Engine, side: int, black: Values, white: Values) -> bool:

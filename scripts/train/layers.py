@@ -41,12 +41,12 @@ class Layers:
 
 
 class NativeLayers(Layers):
-    """Unless `exact`, products are in bfloat16 on a CPU that has it."""
+    """Unless `exact`, products are in bfloat16 on a CPU that has it, and in 16-bit integers with AVX2."""
 
     def __init__(self, *, exact: bool) -> None:
         self.library = compile_kernels("winograd.c", *["-DEXACT"] * exact)
         # MKL's products of floats are slow on AMD's CPUs, and those of bfloat16 do not go through it.
-        self.rounding = torch.bfloat16 if self.library.is_rounding() else None
+        self.rounding = torch.bfloat16 if self.library.is_bfloat16() else None
 
     def convolve(self, x: Tensor, bias: Tensor, filters: Tensor, residual: Tensor | None = None) -> Tensor:
         apply: Callable[..., Tensor] = Convolve.apply
@@ -66,7 +66,7 @@ class NativeLayers(Layers):
         return convolve
 
     def transformed(self, filters: Tensor) -> Tensor:
-        weights = filters.new_empty(WINOGRAD_POINTS, *filters.shape[2:])
+        weights = filters.new_empty(WINOGRAD_POINTS * (filters[0, 0].numel() + 1))
         call(self.library.transform_filters, filters.shape[2:], filters, weights)
         return weights
 

@@ -1,5 +1,5 @@
 // Winograd's F(5, 3) along one line. The points are 0, 1, -1, 2, -2, 1/2 and infinity.
-#include "vectors.h"
+#include "product.h"
 
 enum { TAPS = 3, TILE = 5, SPAN = 7, POINTS = SPAN * SPAN };
 

@@ -24,6 +24,8 @@ INLINE long row_at(Run run, Corner at, int y, int x) {
     return ((long)at.board * run.height + at.top + y) * run.width + at.left + x;
 }
 
+INLINE vec where(mask test, vec value) { return (vec)((mask)value & test); }
+INLINE vec relu(vec value) { return where(value > 0, value); }
 INLINE int is_within(int line, int lines) { return (unsigned)line < (unsigned)lines; }
 INLINE int tiles_along(int lines) { return (lines + TILE - 1) / TILE; }
 INLINE int min(int a, int b) { return a < b ? a : b; }
@@ -52,13 +54,13 @@ INLINE void gather(Run run, int span, int activates, View x, const vec *bias, op
             operand *to = slots + (tile * width + c) * LANES;
             for (int i = 0; i < SPAN; i++) {
                 margin ? from_patch(half[i], points) : from_tile(half[i], points);
-                UNROLL for (int j = 0; j < SPAN; j++) put(to, points[j]), to += run.slot * LANES * PACKED;
+                UNROLL for (int j = 0; j < SPAN; j++) put(to, points[j]), to += run.slot * LANES * STORED;
             }
         }
     }
     // Rows that only fill the last block must add nothing to a sum over the tiles.
     for (int p = 0; p < POINTS && run.tiles % ROWS; p++)
-        memset(slots + (p * run.slot * PACKED + run.tiles * width) * LANES, 0,
+        memset(slots + (p * run.slot * STORED + run.tiles * width) * LANES, 0,
                (ROWS - run.tiles % ROWS) * width * LANES * sizeof(operand));
 }
 
@@ -91,24 +93,6 @@ INLINE void scatter(Run run, int gates, const vec *slots, View x, const vec *bia
     }
 }
 
-// [3][3][depth][outputs] to [49][depth / PACKED][outputs].
-int transform_filters(int depth, int outputs, const vec *filters, vec *weights) {
-    int width = outputs / LANES;
-    operand rows[POINTS][PACKED][LANES];
-    vec points[POINTS];
-    for (int k = 0; k < depth / PACKED; k++)
-        for (int n = 0; n < width; n++) {
-            for (int row = 0; row < PACKED; row++) {
-                filter_square(0, filters + (k * PACKED + row) * width + n, depth * width, points);
-                for (int p = 0; p < POINTS; p++) put(rows[p][row], points[p]);
-            }
-            for (int p = 0; p < POINTS; p++) weights[(p * depth / PACKED + k) * width + n] = words(rows[p][0], LANES);
-        }
-    return 0;
-}
-
-int is_rounding(void) { return PACKED > 1; }
-
 // This thread's scratch space, or null if there is no memory.
 static vec *scratch(size_t vectors) {
     static __thread vec *memory;
@@ -120,6 +104,29 @@ static vec *scratch(size_t vectors) {
     }
     return memory;
 }
+
+// [3][3][depth][outputs] to [49][depth / PACKED][outputs], followed by the 49 units.
+int transform_filters(int depth, int outputs, const vec *filters, vec *weights) {
+    int width = outputs / LANES, matrix = depth / PACKED * width, slot = depth * width + 1;
+    vec points[POINTS], *slots = scratch(POINTS * slot);
+    if (!slots) return 1;
+    for (int i = 0; i < depth * width; i++) {
+        filter_square(0, filters + i, depth * width, points);
+        for (int p = 0; p < POINTS; p++) put((operand *)(slots + p * slot) + i * LANES, points[p]);
+    }
+    for (int p = 0; p < POINTS; p++) {
+        Packed packed = packed_down((operand *)(slots + p * slot), depth, width, weights + p * matrix);
+        if (PACKED == 1) memcpy(weights + p * matrix, packed.words, matrix * sizeof(vec));
+        ((float *)(weights + POINTS * matrix))[p] = packed.unit;
+    }
+    return 0;
+}
+
+INLINE Packed weights_at(int p, const vec *weights, int matrix) {
+    return (Packed){weights + p * matrix, ((const float *)(weights + POINTS * matrix))[p]};
+}
+
+int is_bfloat16(void) { return STORED > 1; }
 
 // Where to fetch from while point `p` is multiplied, so that by the last point the run's rows are all in the cache.
 INLINE const char *share_of(Run run, int later, const vec *rows, int stride, int p) {
@@ -133,15 +140,18 @@ int convolve(int boards, int height, int width, int channels, int inputs, int ou
              const vec *weights, const vec *residual, vec *y) {
     int down = tiles_along(height), across = tiles_along(width), tiles = boards * down * across;
     int in = inputs / LANES, out = outputs / LANES, slot = RUN * (in > out ? in : out) + 1, matrix = inputs / PACKED * out;
-    vec *slots = scratch((POINTS + 1) * slot);
-    if (!slots) return 1;
+    vec *spare = scratch((POINTS + 2) * slot);
+    if (!spare) return 1;
+    vec *slots = spare + slot;
     for (int first = 0; first < tiles; first += RUN) {
         Run run = {height, width, down, across, first, min(RUN, tiles - first), slot};
+        int rows = whole_blocks(run.tiles);
         // Each product goes to the slot before its input, which is free by then and still in the cache.
         gather(run, SPAN, 1, (View){x, in, channels / LANES}, bias, (operand *)(slots + slot));
         for (int p = 0; p < POINTS; p++) {
-            Product product = {whole_blocks(run.tiles), inputs / PACKED, out, 0, (word *)(slots + (p + 1) * slot),
-                               inputs / PACKED, 1, weights + p * matrix, slots + p * slot};
+            Packed patches = packed_along((operand *)(slots + (p + 1) * slot), rows, in, spare);
+            Product product = {rows, inputs / PACKED, out, 0, patches, inputs / PACKED, 1, weights_at(p, weights, matrix),
+                               slots + p * slot};
             multiply(product, (Ahead){(char *)(weights + (p + 1) * matrix), share_of(run, 0, y, out, p)});
         }
         scatter(run, 0, slots, (View){NULL, out, out}, NULL, NULL, residual, y);
@@ -155,10 +165,10 @@ int convolve_back(int boards, int height, int width, int channels, int inputs, i
                   const vec *weights, const vec *dy, vec *dx, vec *dbias, vec *dmirrored) {
     int down = tiles_along(height), across = tiles_along(width), tiles = boards * down * across;
     int in = inputs / LANES, out = outputs / LANES, matrix = outputs / PACKED * in, sum = outputs * in;
-    int patches = RUN * out / PACKED, both = patches + RUN * in / PACKED, slot = (both > RUN * in ? both : RUN * in) + 1;
+    int patches = RUN * out / STORED, both = patches + RUN * in / STORED, slot = (both > RUN * in ? both : RUN * in) + 1;
     vec *sums = scratch(POINTS * sum + (POINTS + 2) * slot);
     if (!sums) return 1;
-    vec *packed = sums + POINTS * sum, *slots = packed + slot;
+    vec *spare = sums + POINTS * sum, *slots = spare + slot;
     View input = {x, in, channels / LANES};
     for (int first = 0; first < tiles; first += RUN) {
         Run run = {height, width, down, across, first, min(RUN, tiles - first), slot};
@@ -166,17 +176,13 @@ int convolve_back(int boards, int height, int width, int channels, int inputs, i
         gather(run, SPAN, 0, (View){dy, out, out}, NULL, (operand *)(slots + slot));
         gather(run, TILE, 1, input, bias, (operand *)(slots + slot + patches));
         for (int p = 0; p < POINTS; p++) {
-            vec *here = slots + (p + 1) * slot, *by_tile = PACKED == 1 ? here : packed;
-            if (PACKED > 1) {
-                pack_rows((operand *)here, rows, out, packed);
-                pack_rows((operand *)(here + patches), rows, in, packed + patches);
-            }
-            Product of_filters = {outputs, rows / PACKED, in, first > 0, (word *)by_tile, 1, outputs, by_tile + patches,
-                                  sums + p * sum};
+            operand *of_dy = (operand *)(slots + (p + 1) * slot), *of_x = (operand *)((vec *)of_dy + patches);
+            Product of_filters = {outputs, rows / PACKED, in, first > 0, packed_down(of_dy, rows, out, spare), 1, outputs,
+                                  packed_down(of_x, rows, in, spare + patches), sums + p * sum};
             multiply(of_filters, (Ahead){(char *)(dx ? weights + p * matrix : sums), share_of(run, 1, x, input.stride, p)});
             if (!dx) continue;
-            Product of_input = {rows, outputs / PACKED, in, 0, (word *)here, outputs / PACKED, 1, weights + p * matrix,
-                                slots + p * slot};
+            Product of_input = {rows, outputs / PACKED, in, 0, packed_along(of_dy, rows, out, spare), outputs / PACKED, 1,
+                                weights_at(p, weights, matrix), slots + p * slot};
             multiply(of_input, (Ahead){(char *)(sums + (p + 1) * sum), share_of(run, 1, dy, out, p)});
         }
         if (dx) scatter(run, 1, slots, input, bias, dbias, NULL, dx);

@@ -78,6 +78,11 @@ def is_held_out(indices: NDArray[np.int64]) -> NDArray[np.bool_]:
     return np.asarray(indices // RUN % HELD_OUT_EVERY == 1)
 
 
+def with_their_groups(indices: NDArray[np.int64], kind: Kind) -> NDArray[np.int64]:
+    firsts = indices - indices % kind.group
+    return np.asarray(firsts[:, None] + np.arange(kind.group)).ravel()
+
+
 class Pool:
     """The records in a folder that have labels, or those that have none."""
 
@@ -87,7 +92,8 @@ class Pool:
 
     def refresh(self) -> None:
         self.files: dict[Kind, list[NDArray[np.int32]]] = defaultdict(list)
-        for kind, records in filter(None, map(label_file.read, sorted(self.folder.glob("*.labels")))):
+        paths = sorted([*self.folder.glob("*.labels"), *self.folder.glob("*.siblings")])
+        for kind, records in filter(None, map(label_file.read, paths)):
             if (kind.fields > label_file.POSITION_FIELDS) == self.labelled:
                 self.files[kind].append(records)
         self.counts = {kind: np.array([len(file) for file in files]) for kind, files in self.files.items()}
@@ -100,20 +106,22 @@ class Pool:
         # Small boards are cheap, so each is drawn a little more often than a large one.
         weights = np.array([counts.sum() * kind.size.area**0.5 for kind, counts in self.counts.items()])
         kind = list(self.counts)[rng.choice(len(weights), p=weights / weights.sum())]
-        boards, counts = max(1, full_boards * FULL_BOARD // max(kind.size.area, 64)), self.counts[kind]
+        groups, counts = max(1, full_boards * FULL_BOARD // max(kind.size.area, 64) // kind.group), self.counts[kind]
         parts = []
-        for file, share in zip(self.files[kind], rng.multinomial(boards, counts / counts.sum()), strict=True):
+        for file, share in zip(self.files[kind], rng.multinomial(groups, counts / counts.sum()), strict=True):
             indices = rng.integers(len(file), size=share)
             while (refused := is_held_out(indices)).any():
                 indices[refused] = rng.integers(len(file), size=refused.sum())
-            parts.append(file[indices])
-        return Records(kind, torch.from_numpy(np.concatenate(parts)), torch.from_numpy(rng.integers(8, size=boards)))
+            parts.append(file[with_their_groups(indices, kind)])
+        symmetries = rng.integers(8, size=groups).repeat(kind.group)
+        return Records(kind, torch.from_numpy(np.concatenate(parts)), torch.from_numpy(symmetries))
 
     def held_out(self, size: Size, most: int) -> Iterator[Records]:
         for kind, files in self.files.items():
             if kind.size == size:
                 records = np.concatenate([file[is_held_out(np.arange(len(file)))] for file in files])
-                records = records[:: len(records) // most + 1]
+                spread = np.arange(0, len(records), kind.group * (len(records) // most + 1))
+                records = records[with_their_groups(spread, kind)]
                 for start in range(0, len(records), 32):
                     words = torch.tensor(records[start : start + 32])
-                    yield Records(kind, words, torch.arange(len(words)) % 8)
+                    yield Records(kind, words, torch.arange(len(words)) // kind.group % 8)

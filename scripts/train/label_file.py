@@ -30,6 +30,13 @@ class Kind(NamedTuple):
 
     size: Size
     fields: int
+    siblings: bool = False
+    """Whether each pair of records is one position after two rival moves."""
+
+    @property
+    def group(self) -> int:
+        """How many records are drawn together."""
+        return 2 if self.siblings else 1
 
     def lengths(self) -> list[int]:
         """In 32-bit words: planes, globals; policy, values, ownership; optimistic policy, errors."""
@@ -57,7 +64,8 @@ def read(path: Path) -> tuple[Kind, NDArray[np.int32]] | None:
         raise SystemExit(f"{path} is not a file of labels")
     elif version != VERSION:
         raise SystemExit(f"{path} has version {version}, and this trainer reads version {VERSION}")
-    kind = Kind(Size(width, height), fields)
+    kind = Kind(Size(width, height), fields, path.suffix == ".siblings")
     words = sum(kind.lengths())
     count = (path.stat().st_size - offset) // (4 * words)
+    count -= count % kind.group
     return (kind, np.asarray(np.memmap(path, "<i4", "r", offset, (count, words)))) if count else None

@@ -14,6 +14,9 @@ WEIGHTS = {
     "score": 1.0,
     "errors": 0.2,
     "ownership": 15.0,
+    "value gap": 2.0,
+    "score gap": 0.15,
+    "ownership gap": 40.0,
 }
 # In a file's order: unused; the score's mean and deviation; the lead; the time left; the two squared errors.
 MULTIPLIERS = [SCORE_UNIT] * 4 + [40.0, 0.25, 150.0]
@@ -67,7 +70,25 @@ def error_loss(outputs: Outputs, values: Tensor, teachers: Tensor) -> Tensor:
     return functional.smooth_l1_loss(misses, torch.zeros_like(misses))
 
 
-def losses(outputs: Outputs, labels: Labels) -> dict[str, Tensor]:
+def gap_losses(outputs: Outputs, labels: Labels) -> dict[str, Tensor]:
+    """How wrong the differences between siblings are. What the student misjudges in both cancels, as in a search."""
+
+    def gaps(misses: Tensor) -> Tensor:
+        return misses[::2] - misses[1::2]
+
+    def huber(misses: Tensor, beta: float) -> Tensor:
+        return functional.smooth_l1_loss(misses, torch.zeros_like(misses), beta=beta)
+
+    chances = outputs.outcome.softmax(1) - labels.values[:, :3]
+    means = in_points(outputs.score, MULTIPLIERS)[0][:, 0]
+    return {
+        "value gap": huber(gaps(chances[:, 0] - chances[:, 1]), 0.1),
+        "score gap": huber(gaps(means - labels.values[:, 3]), 1.0),
+        "ownership gap": gaps(outputs.ownership.tanh() - labels.ownership).square().mean(),
+    }
+
+
+def losses(outputs: Outputs, labels: Labels, *, siblings: bool = False) -> dict[str, Tensor]:
     illegal, policy = labels.policy < 0, labels.policy.clamp(min=0)
     logits, scores = outputs.policy.masked_fill(illegal, ILLEGAL), in_points(outputs.score, MULTIPLIERS)[0]
     terms = {
@@ -81,13 +102,14 @@ def losses(outputs: Outputs, labels: Labels) -> dict[str, Tensor]:
         optimistic = outputs.optimistic.masked_fill(illegal, ILLEGAL)
         terms["optimistic"] = divergence(optimistic, labels.optimistic.clamp(min=0))
         terms["errors"] = error_loss(outputs, labels.values, labels.errors)
-    return terms
+    return terms | (gap_losses(outputs, labels) if siblings else {})
 
 
-def total_loss(outputs: Outputs, labels: Labels) -> Tensor:
-    return torch.stack([WEIGHTS[name] * term for name, term in losses(outputs, labels).items()]).sum()
+def total_loss(outputs: Outputs, labels: Labels, *, siblings: bool = False) -> Tensor:
+    terms = losses(outputs, labels, siblings=siblings)
+    return torch.stack([WEIGHTS[name] * term for name, term in terms.items()]).sum()
 
 
-def figures(outputs: Outputs, labels: Labels) -> dict[str, Tensor]:
+def figures(outputs: Outputs, labels: Labels, *, siblings: bool = False) -> dict[str, Tensor]:
     agrees = outputs.policy.masked_fill(labels.policy < 0, ILLEGAL).argmax(1) == labels.policy.argmax(1)
-    return losses(outputs, labels) | {"top move": agrees.float().mean()}
+    return losses(outputs, labels, siblings=siblings) | {"top move": agrees.float().mean()}

@@ -18,8 +18,12 @@ label() {
     touch "$folder/$1.done"
 }
 
-label positions $((samples / 4)) --one-in 1
-[ -z "${GUIDE:-}" ] || label labels $((samples / 20)) --one-in 4 --teacher "$teacher"
+label positions $((samples / 6)) --one-in 1
+label siblings $((samples / 4)) --one-in 1 --siblings
+if [ -n "${GUIDE:-}" ]; then
+    label labels $((samples / 80)) --one-in 5 --teacher "$teacher"
+    label labelled-siblings $((samples / 50)) --one-in 8 --teacher "$teacher" --siblings
+fi
 
 # Has glibc keep each batch's tensors, in huge pages, rather than return them to the system and fault them in again.
 export MALLOC_MMAP_THRESHOLD_=2000000000 MALLOC_TRIM_THRESHOLD_=4000000000 GLIBC_TUNABLES=glibc.malloc.hugetlb=1

@@ -10,15 +10,16 @@ import checkpoint
 import echoes
 import label_file
 import network_file
+import numpy as np
 import pytest
 import torch
 from capture import Graphs
 from conftest import ROOT
 from data import Records
 from layers import Layers, NativeLayers
-from model import Network
+from model import KOMI_INPUT, Network
 from network_file import Array, as_bytes, conv, matrix, norm
-from objective import MULTIPLIERS, as_labels
+from objective import MULTIPLIERS, as_labels, gap_losses
 from symmetry import is_tied, tie
 from teacher import Teacher
 from torch.utils._python_dispatch import TorchDispatchMode
@@ -27,6 +28,7 @@ from training import Plan, Ramp, Training
 
 CPU = torch.device("cpu")
 EMBEDDED = ROOT / "src/net/embedded.bin"
+LAST_MOVE_PLANE = 9
 PLAN = Plan(samples=10_000, rate=Ramp(0.02, 0), hints=Ramp(4, 0), stored=Ramp(0.5, 0.5), batch=1, batches=2)
 
 
@@ -57,8 +59,8 @@ def write_transformer(path, kind_of_rope):
     return path
 
 
-def stored(folder):
-    for path in sorted(folder.glob("*.labels")):
+def stored(folder, pattern="*.labels"):
+    for path in sorted(folder.glob(pattern)):
         kind, records = label_file.read(path)
         yield Records(kind, torch.tensor(records[:64]), torch.zeros(len(records[:64]), dtype=torch.long)).unpack()
 
@@ -109,6 +111,30 @@ def test_a_teacher_in_bfloat16_stays_close(folder):
     positions = next(stored(folder))[0]
     whole, rounded = (Teacher(folder / "transformer.bin", Layers(), CPU, bfloat16=flag) for flag in (False, True))
     assert 0 < (whole(positions)[0].ownership - rounded(positions)[0].ownership).abs().max() < 0.03
+
+
+def test_siblings_differ_by_a_move_and_only_a_miss_in_their_difference_is_a_gap(label, tmp_path):
+    label(tmp_path, "--siblings", "--teacher", EMBEDDED)
+    positions, labels = next(stored(tmp_path, "*.siblings"))
+    last_moves = positions.planes[..., LAST_MOVE_PLANE]
+    assert (last_moves[::2] != last_moves[1::2]).flatten(1).any(1).all()
+    assert positions.inputs[::2, KOMI_INPUT].equal(positions.inputs[1::2, KOMI_INPUT])
+
+    outputs = network_file.read(EMBEDDED).net(Layers(), positions.planes, positions.inputs)[0]
+
+    def score_gap(first, second):
+        values = labels.values + torch.tensor([first, second]).repeat(len(labels.values) // 2)[:, None]
+        return gap_losses(outputs, labels._replace(values=values))["score gap"]
+
+    assert score_gap(5, 5) < 0.1 and score_gap(5, 0) > 4
+
+
+def test_fitted_hints_know_most_of_the_trunk_of_a_guide_that_is_the_student(folder):
+    training = Training(network_file.read(EMBEDDED).net, folder, EMBEDDED, PLAN, CPU)
+    records = training.unlabelled.draw(4, np.random.default_rng(99))
+    before = training.examine(training.student, training.exact, records)[2]
+    training.fit_hints()
+    assert training.examine(training.average, training.exact, records)[2] < 0.1 * before
 
 
 def started(folder, device=CPU, showings=1):

@@ -90,6 +90,8 @@ def main() -> None:
     )
     if saved.exists():
         training.restore(saved)
+    elif args.resume and args.guide:
+        training.fit_hints()
     end = start + 60 * args.minutes
     with ThreadPoolExecutor(args.workers, initializer=prepare_thread) as pool:
         while True:

@@ -26,7 +26,7 @@ from torch import Tensor, nn
 
 WARM_UP_STEPS = 100
 AVERAGED_STEPS = 600
-# From this share of the run on, Winograd's method does without bfloat16, whose noise it magnifies.
+# From this share of the run on, Winograd's method does without 16-bit operands, whose noise it magnifies.
 EXACT_FROM = 0.94
 HELD_OUT = 600
 
@@ -63,7 +63,8 @@ class Training:
         self.plan, self.device, self.samples, self.steps = plan, device, 0, 0
         on_cpu = device.type == "cpu"
         self.fast, self.exact = (NativeLayers(exact=exact) if on_cpu else Layers() for exact in (False, True))
-        guides_layers = self.exact
+        # Integers add a sixth of a point of noise to the guide's scores, where bfloat16 would add a whole one.
+        guides_layers = self.exact if self.fast.rounding else self.fast
         if on_cpu and has_amx():
             self.fast = guides_layers = AmxLayers()
         self.graphs = Graphs(device, cuda_recorder() if device.type == "cuda" else None)
@@ -86,6 +87,17 @@ class Training:
     def average(self) -> Student:
         assert isinstance(self.optimiser.average, Student)
         return self.optimiser.average
+
+    @torch.no_grad()
+    def fit_hints(self) -> None:
+        """For a network that comes from a file, which holds no hints."""
+        batches = []
+        for seed in range(32):
+            positions, _ = self.unpack(self.unlabelled.draw(4, np.random.default_rng(seed)))
+            _, trunks = self.student.net(self.exact, positions.planes, positions.inputs)
+            batches.append((trunks, self.guidance(positions).trunks))
+        self.student.hints.fit(batches)
+        self.average.hints.load_state_dict(self.student.hints.state_dict())
 
     def restore(self, path: Path) -> None:
         self.samples = checkpoint.restore(path, self.optimiser)
@@ -124,7 +136,7 @@ class Training:
         is_finishing = self.progress() >= EXACT_FROM and isinstance(self.fast, NativeLayers)
         layers = self.exact if is_finishing else self.fast
         outputs, labels, missed = self.examine(self.student, layers, Records(kind, words, symmetries), guidance)
-        return flat_gradient(total_loss(outputs, labels) + hint_weight * missed, self.student)
+        return flat_gradient(total_loss(outputs, labels, siblings=kind.siblings) + hint_weight * missed, self.student)
 
     def step(self, share_out: Callable[..., Iterator[tuple[Tensor, int]]] = map) -> None:
         """`share_out` is a `map`, which may use threads."""
@@ -160,7 +172,8 @@ class Training:
         counts: dict[str, int] = defaultdict(int)
         for records in pool.held_out(size, HELD_OUT):
             outputs, labels, missed = self.examine(self.average, self.exact, records)
-            for name, value in (figures(outputs, labels) | ({} if pool.labelled else {"hints": missed})).items():
+            terms = figures(outputs, labels, siblings=records.kind.siblings)
+            for name, value in (terms | ({} if pool.labelled else {"hints": missed})).items():
                 totals[name] += value.item() * len(records.words)
                 counts[name] += len(records.words)
         return {name: total / counts[name] for name, total in totals.items()}

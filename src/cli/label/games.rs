@@ -58,7 +58,7 @@ pub fn sample(player: &mut Evaluator, size: Size, library: &Library, args: &Args
             (output.policy(output.query().position.safe_points(), 0.0), output.values().lead)
         });
         for (game, (policy, lead)) in games.iter_mut().zip(opinions) {
-            samples.extend(game.advance(&policy, lead * game.position.mover().sign(), args.one_in, rng));
+            samples.extend(game.advance(&policy, lead * game.position.mover().sign(), args, rng));
         }
         games.retain(|game| !game.over);
     }
@@ -99,7 +99,8 @@ impl Playing {
     }
 
     /// Plays one move, given the player's opinion and Black's lead. Returns the samples that were taken.
-    fn advance(&mut self, policy: &[(Move, f32)], lead: f32, one_in: u32, rng: &mut ChaCha8Rng) -> Vec<Query> {
+    fn advance(&mut self, policy: &[(Move, f32)], lead: f32, args: &Args, rng: &mut ChaCha8Rng) -> Vec<Query> {
+        let one_in = args.one_in;
         let is_surprise = self.lead.replace(lead).is_some_and(|before| (lead - before).abs() > SURPRISE);
         let is_ending = policy.last().is_some_and(|pass| pass.1 > 0.03);
         let odds = match (self.for_ending, is_ending) {
@@ -111,7 +112,10 @@ impl Playing {
         };
         let mut samples = Vec::new();
         if !self.position.is_stopped() {
-            if rng.random_ratio(1, odds) {
+            let is_taken = rng.random_ratio(1, odds);
+            if is_taken && args.siblings {
+                samples.extend(siblings(&self.position, policy, lead, rng).into_iter().flatten());
+            } else if is_taken {
                 let mut position = self.position.clone();
                 if rng.random_bool(SIDE_STEPS) {
                     position.play(Style { temperature: 1.6, attention: 1.0 }.choose(policy, rng));
@@ -120,7 +124,7 @@ impl Playing {
             }
             self.position.play(self.styles[self.position.mover()].choose(policy, rng));
         }
-        if self.position.is_stopped() {
+        if self.position.is_stopped() && !args.siblings {
             samples.extend([(); 2].map(|()| varied(self.position.clone(), lead, true, rng)));
         }
         let is_finished = self.position.is_stopped() || self.position.move_number() > self.last_move_number;
@@ -136,6 +140,26 @@ impl Playing {
     }
 }
 
+/// The positions after a likely move and after one of its rivals, alike in all else. `lead` is Black's.
+fn siblings(parent: &Position, policy: &[(Move, f32)], lead: f32, rng: &mut ChaCha8Rng) -> Option<[Query; 2]> {
+    let likely = Style { temperature: 0.7, attention: 1.0 }.choose(policy, rng);
+    let others: Vec<(Move, f32)> = policy.iter().copied().filter(|other| other.0 != likely).collect();
+    let rival = others.choose_weighted(rng, |other| other.1).ok()?.0;
+    let mut parent = parent.clone();
+    parent.komi = close_komi(parent.komi, lead, rng);
+    let pair = [likely, rival].map(|choice| {
+        let mut position = parent.clone();
+        position.play(choice);
+        Query { position, viewing: Viewing::default() }
+    });
+    pair.iter().all(|query| !query.position.is_stopped()).then_some(pair)
+}
+
+/// The komi mostly follows the lead, since only a close game shows which moves matter.
+fn close_komi(komi: f32, lead: f32, rng: &mut ChaCha8Rng) -> f32 {
+    if rng.random_bool(0.65) && lead.abs() < 50.0 { to_half(komi + lead + 2.5 * bell(rng)) } else { komi }
+}
+
 /// The position as a search or the judge might ask about it. `lead` is Black's.
 fn varied(mut position: Position, lead: f32, is_ending: bool, rng: &mut ChaCha8Rng) -> Query {
     let mut viewing = Viewing::default();
@@ -147,10 +171,7 @@ fn varied(mut position: Position, lead: f32, is_ending: bool, rng: &mut ChaCha8R
         let mover = if rng.random() { Color::Black } else { Color::White };
         position = Position::new(board, mover, any_rules(rng), position.komi);
     }
-    // The komi mostly follows the lead, since only a close game shows which moves matter.
-    if rng.random_bool(0.65) && lead.abs() < 50.0 {
-        position.komi = to_half(position.komi + lead + 2.5 * bell(rng));
-    }
+    position.komi = close_komi(position.komi, lead, rng);
     if rng.random_bool(0.04) {
         viewing.advantage = rng.random_range(-2.5..2.5);
     }

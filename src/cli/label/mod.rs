@@ -58,6 +58,9 @@ pub struct Args {
     /// The share of rounds that play on briefly from positions of --records, in place of whole games
     #[arg(long, default_value_t = 0.4)]
     sequels: f32,
+    /// Write pairs of positions, after two rival moves, to teach the differences that a search goes by
+    #[arg(long)]
+    siblings: bool,
 }
 
 fn size_and_share(text: &str) -> anyhow::Result<(Size, f32)> {
@@ -78,7 +81,7 @@ pub fn run(args: &Args, flags: &EngineFlags) -> anyhow::Result<()> {
     let (time, mut files, mut count) = (Duration::from_secs(60 * u64::from(args.minutes)), HashMap::new(), 0);
     while start.elapsed() < time && args.positions.is_none_or(|most| count < most) {
         let size = args.sizes.choose_weighted(&mut rng, |size| size.1).context("bad shares in --sizes")?.0;
-        let queries = if size.area() <= 13 * 13 && rng.random::<f32>() < args.standoffs {
+        let queries = if size.area() <= 13 * 13 && !args.siblings && rng.random::<f32>() < args.standoffs {
             standoffs::sample(size, &mut rng)
         } else {
             games::sample(&mut player, size, &library, args, &mut rng)
@@ -91,9 +94,7 @@ pub fn run(args: &Args, flags: &EngineFlags) -> anyhow::Result<()> {
         }
         let file = match files.entry(size) {
             Entry::Occupied(open) => open.into_mut(),
-            Entry::Vacant(new) => {
-                new.insert(create(&args.folder, size, seed, &record::header(size, network.as_ref()))?)
-            }
+            Entry::Vacant(new) => new.insert(create(args, size, seed, &record::header(size, network.as_ref()))?),
         };
         file.write_all(&bytes).with_context(|| format!("cannot write in {}", args.folder.display()))?;
         count += queries.len();
@@ -103,8 +104,9 @@ pub fn run(args: &Args, flags: &EngineFlags) -> anyhow::Result<()> {
 }
 
 /// Never adds to an earlier run's file, which may be from another teacher or end in half a record.
-fn create(folder: &Path, size: Size, seed: u64, header: &[u8]) -> anyhow::Result<File> {
-    let mut numbered = (1..u32::MAX).map(|run| folder.join(format!("{size}-{seed}-{run}.labels")));
+fn create(args: &Args, size: Size, seed: u64, header: &[u8]) -> anyhow::Result<File> {
+    let extension = if args.siblings { "siblings" } else { "labels" };
+    let mut numbered = (1..u32::MAX).map(|run| args.folder.join(format!("{size}-{seed}-{run}.{extension}")));
     let path = numbered.find(|path| !path.exists()).context("no name is free")?;
     let create = || File::create_new(&path).and_then(|mut file| file.write_all(header).map(|()| file));
     create().with_context(|| format!("cannot write {}", path.display()))

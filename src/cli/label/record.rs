@@ -1,4 +1,6 @@
 //! A file of labels: a header, then records of 32-bit words. `scripts/train/label_file.py` reads this layout.
+//!
+//! In a file named `*.siblings`, each pair of records is one position after two rival moves.
 
 use crate::board::Size;
 use crate::net::{Encoder, Network, Output, Query};

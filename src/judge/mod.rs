@@ -48,8 +48,8 @@ impl Effort {
     /// About how many positions the network is asked for.
     pub const fn evaluations(self) -> u32 {
         match self {
-            Self::Quick => 2,
-            Self::Full => 68,
+            Self::Quick => survey::QUICK_EVALUATIONS,
+            Self::Full => survey::FULL_EVALUATIONS,
         }
     }
 }

@@ -9,6 +9,10 @@ use crate::net::{Position, Query, Viewing};
 use crate::search::{Limits, Request, Scheduler, SearchOptions};
 
 const VISITS: u32 = 32;
+/// A rough look with each colour moving first.
+pub(super) const QUICK_EVALUATIONS: u32 = 2;
+/// That, and for each colour a first impression and a search of the level position.
+pub(super) const FULL_EVALUATIONS: u32 = QUICK_EVALUATIONS + 2 * (1 + VISITS);
 /// The search's part in a view. The rest is the network's first impression, which is nearer to how people leave a game.
 const SEARCHED_SHARE: f32 = 0.75;
 /// The network has seldom seen a larger komi.

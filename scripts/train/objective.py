@@ -60,14 +60,17 @@ def divergence(logits: Tensor, target: Tensor) -> Tensor:
     return functional.kl_div(logits.log_softmax(1), target / target.sum(1, keepdim=True), reduction="batchmean")
 
 
+def huber(misses: Tensor, beta: float) -> Tensor:
+    return functional.smooth_l1_loss(misses, torch.zeros_like(misses), beta=beta)
+
+
 def error_loss(outputs: Outputs, values: Tensor, teachers: Tensor) -> Tensor:
     """The student's uncertainty is the teacher's, and its own distance from the teacher besides."""
     scores, errors = in_points(outputs.score, MULTIPLIERS)
     gaps = outputs.outcome.softmax(1) - values[:, :3]
     gaps = torch.stack([gaps[:, 0] - gaps[:, 1], scores[:, 0] - values[:, 3]], 1).detach()
     time, value, score = (errors - teachers.hypot(functional.pad(gaps, (1, 0)))).unbind(1)
-    misses = torch.stack([time / 200, 4 * value, score / 5])
-    return functional.smooth_l1_loss(misses, torch.zeros_like(misses))
+    return huber(torch.stack([time / 200, 4 * value, score / 5]), 1.0)
 
 
 def gap_losses(outputs: Outputs, labels: Labels) -> dict[str, Tensor]:
@@ -75,9 +78,6 @@ def gap_losses(outputs: Outputs, labels: Labels) -> dict[str, Tensor]:
 
     def gaps(misses: Tensor) -> Tensor:
         return misses[::2] - misses[1::2]
-
-    def huber(misses: Tensor, beta: float) -> Tensor:
-        return functional.smooth_l1_loss(misses, torch.zeros_like(misses), beta=beta)
 
     chances = outputs.outcome.softmax(1) - labels.values[:, :3]
     means = in_points(outputs.score, MULTIPLIERS)[0][:, 0]

@@ -18,10 +18,12 @@ label() {
     touch "$folder/$1.done"
 }
 
-label positions $((samples / 6)) --one-in 1
+label positions $((samples / 6)) --one-in 1 --endings 0.3
 label siblings $((samples / 4)) --one-in 1 --siblings
+# Siblings hold no finished games and no seki, which the judge needs.
+label standoffs $((samples / 30)) --standoffs 1 --sizes 7:2,8:1,9:4,11:1,13:2
 if [ -n "${GUIDE:-}" ]; then
-    label labels $((samples / 80)) --one-in 5 --teacher "$teacher"
+    label labels $((samples / 80)) --one-in 5 --teacher "$teacher" --endings 0.35 --standoffs 0.4
     label labelled-siblings $((samples / 50)) --one-in 8 --teacher "$teacher" --siblings
 fi
 

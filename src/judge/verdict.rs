@@ -12,9 +12,9 @@ use crate::game::Marks;
 use crate::score::FinalPosition;
 
 /// Moves of reading for each question. Dying can take a long sequence of sacrifices.
-const RESCUE_BUDGET: u32 = 20_000;
+const BUDGET: u32 = 60_000;
+/// For a chain that looks dead, but not clearly.
 const DOUBT_BUDGET: u32 = 150_000;
-const KILL_BUDGET: u32 = 60_000;
 /// A quick judgement reads this many times less.
 const QUICK_DIVISOR: u32 = 20;
 /// Shares of ownership.
@@ -128,7 +128,7 @@ impl Trial<'_> {
             let has_hope = chain.first > -CLEAR;
             let first = if has_hope && chain.holds_territory { chain.color } else { chain.color.opponent() };
             let prey = || Some(chain.prey(self.board)).filter(|prey| !prey.is_empty());
-            dead |= match self.is_captured(chain, first, if has_hope { DOUBT_BUDGET } else { RESCUE_BUDGET }) {
+            dead |= match self.is_captured(chain, first, if has_hope { DOUBT_BUDGET } else { BUDGET }) {
                 Some(false) => PointSet::EMPTY,
                 // It would live by moving first, and has a capture in hand that the opponent's move cannot take away.
                 None if chain.looks_alive() => prey().unwrap_or(chain.stones),
@@ -141,7 +141,7 @@ impl Trial<'_> {
     /// What is left without two eyes is dead if reading shows that it can be captured, even moving first.
     fn condemn_the_capturable(&self, verdict: &mut Verdict) {
         for chain in &self.chains {
-            if chain.stones.meets(verdict.eyeless) && self.is_captured(chain, chain.color, KILL_BUDGET) == Some(true) {
+            if chain.stones.meets(verdict.eyeless) && self.is_captured(chain, chain.color, BUDGET) == Some(true) {
                 *verdict = Verdict::new(self.board, verdict.dead | chain.stones);
             }
         }

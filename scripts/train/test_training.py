@@ -118,7 +118,10 @@ def test_siblings_differ_by_a_move_and_only_a_miss_in_their_difference_is_a_gap(
     positions, labels = next(stored(tmp_path, "*.siblings"))
     last_moves = positions.planes[..., LAST_MOVE_PLANE]
     assert (last_moves[::2] != last_moves[1::2]).flatten(1).any(1).all()
-    assert positions.inputs[::2, KOMI_INPUT].equal(positions.inputs[1::2, KOMI_INPUT])
+    # Under territory rules a stone played moves the komi input by a point, and a pass does not.
+    without_pass = last_moves.flatten(1).any(1).view(-1, 2).all(1)
+    komis = positions.inputs[:, KOMI_INPUT].view(-1, 2)[without_pass]
+    assert len(komis) and komis[:, 0].equal(komis[:, 1])
 
     outputs = network_file.read(EMBEDDED).net(Layers(), positions.planes, positions.inputs)[0]
 

@@ -25,7 +25,7 @@ fn main() -> ExitCode {
 
 /// A usage error quotes the argument, which may be a file's name with escape codes in it.
 fn exit_with_usage(error: &clap::Error) -> ! {
-    let is_plain = args_os().all(|argument| !argument.to_string_lossy().contains(char::is_control));
+    let is_plain = args_os().all(|argument| !argument.to_string_lossy().contains(cli::is_unprintable));
     if is_plain || !error.use_stderr() {
         error.exit();
     }

@@ -29,6 +29,10 @@ class Engine:
             raise SystemExit(f"{line}: {response}")
         return response[1:].strip()
 
+    def accepts(self, line: str) -> bool:
+        self.send(line)
+        return "".join(self.lines()).startswith("=")
+
     def white_lead(self) -> float:
         """By the network alone, without search."""
         return float(re.findall(r"whiteLead (\S+)", self.ask("kata-raw-nn 0"))[0])

@@ -86,3 +86,5 @@ pub mod net;
 pub mod review;
 #[cfg(feature = "engine")]
 mod search;
+#[cfg(feature = "engine")]
+mod text;

@@ -13,6 +13,7 @@ use crate::bot::{HumanModel, Options};
 use crate::config::KATAGO_VERSION;
 use crate::gtp::{describe_model, read_line};
 use crate::search::Scheduler;
+use crate::text::json_line;
 
 /// Between two rounds no more messages than this are taken in, so that a flood of them cannot stop the searches.
 const QUEUED_MESSAGES: usize = 4096;
@@ -40,8 +41,13 @@ struct Output<W> {
 impl<W: Write> Output<W> {
     fn emit(&mut self, line: Value) {
         if self.error.is_none() {
-            self.error = self.writer.write_all(format!("{line}\n").as_bytes()).and_then(|()| self.writer.flush()).err();
+            self.error = self.write(&line).err();
         }
+    }
+
+    fn write(&mut self, line: &Value) -> io::Result<()> {
+        self.writer.write_all(json_line(line)?.as_bytes())?;
+        self.writer.flush()
     }
 }
 

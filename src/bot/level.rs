@@ -15,7 +15,7 @@ pub struct LevelError(String);
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Level(u8);
 
-/// Levels 1 to 6 are these ranks, of which the first is below any that can be asked for. The others are estimates.
+/// Levels 1 to 6 are these ranks. The others are estimates, anchored on level 8's games against KataGo's b10c128.
 const RANKS: [Rank; 10] = [
     Rank::kyu(30),
     Rank::kyu(20),
@@ -23,10 +23,10 @@ const RANKS: [Rank; 10] = [
     Rank::kyu(12),
     Rank::kyu(8),
     Rank::kyu(6),
+    Rank::dan(1),
+    Rank::dan(2),
     Rank::dan(3),
-    Rank::dan(4),
-    Rank::dan(5),
-    Rank::dan(6),
+    Rank::STRONGEST,
 ];
 
 impl Level {
@@ -94,7 +94,7 @@ impl fmt::Display for Level {
 pub enum Strength {
     /// One of the ten levels.
     Level(Level),
-    /// Like a person of this rank.
+    /// Like a person of this rank. Above 2 dan it is the level of that rank, and at most [`Rank::STRONGEST`].
     Rank(Rank),
     /// This many visits a move.
     Visits(u32),
@@ -110,6 +110,39 @@ impl Strength {
         if let Self::Level(level) = self { Some(level) } else { None }
     }
 
+    /// No stronger than the bot can play, so that it never claims a rank that it lacks.
+    pub(super) fn within_reach(self) -> Self {
+        match self {
+            Self::Rank(rank) if rank > Rank::STRONGEST => {
+                tracing::warn!("go-gtp cannot play at {rank}, and plays at its strongest rank, {}", Rank::STRONGEST);
+                Self::Rank(Rank::STRONGEST)
+            }
+            other => other,
+        }
+    }
+
+    /// A rank that is too strong to imitate is played by the level of that rank.
+    pub(super) fn as_played(self) -> Self {
+        match self {
+            Self::Rank(rank) if rank > Rank::STRONGEST_IMITATED => {
+                Self::Level(Level::all().find(|level| level.rank() >= rank).unwrap_or(Level::TOP))
+            }
+            other => other,
+        }
+    }
+
+    /// After a dispute, play goes on only to show what lives. Like the count, that must be right at every strength.
+    pub(super) fn after_dispute(self) -> Self {
+        let least = Level::default();
+        let is_weaker = match self {
+            Self::Level(level) => level < least,
+            Self::Rank(_) => true,
+            Self::Visits(visits) => Some(visits) < least.visits(),
+            Self::MoveTime(_) | Self::Full => false,
+        };
+        if is_weaker { Self::Level(least) } else { self }
+    }
+
     /// Whom the bot plays like, unless it searches for the best move.
     pub(super) fn rank(self) -> Option<Rank> {
         match self {
@@ -121,7 +154,9 @@ impl Strength {
     /// The level whose manners it has in passing and resigning; none at full strength.
     pub(super) fn manners(self) -> Option<Level> {
         match self {
-            Self::Rank(rank) => Level::all().take_while(|level| level.rank() <= rank).last(),
+            Self::Rank(rank) => {
+                Level::all().take_while(|level| level.visits().is_none() && level.rank() <= rank).last()
+            }
             _ => self.level(),
         }
     }

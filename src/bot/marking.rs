@@ -4,7 +4,11 @@ use std::fmt;
 
 use super::Bot;
 use crate::board::Color;
-use crate::game::{Event, Game, GameError, Marks};
+use crate::game::{Event, Game, GameError, GameResult, Marks};
+use crate::score::Points;
+
+/// What a winner gives up rather than dispute again: about a small group, which it may have misjudged itself.
+const MOST_CONCEDED: Points = Points::from_halves(20);
 
 /// What the bot did with its turn in the marking.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -28,8 +32,9 @@ impl fmt::Display for MarkingAction {
 }
 
 impl Bot {
-    /// Takes `color`'s turn in the marking. The bot proposes its own view, accepts marks that cost it nothing against
-    /// that view, and disputes at most once a game.
+    /// Takes `color`'s turn in the marking. The bot proposes its own view, and accepts marks that cost it nothing
+    /// against that view. It disputes others once. After that it concedes a few points, or any in a game that it
+    /// has lost, but never the game.
     pub fn mark(&mut self, game: &mut Game, color: Color) -> Result<MarkingAction, GameError> {
         let marking = game.marking().cloned().ok_or(GameError::NotMarking)?;
         if game.result().is_some() {
@@ -42,11 +47,28 @@ impl Bot {
         if !marking.proposed() {
             return game.propose(color, own).map(|()| MarkingAction::Done);
         }
-        let lead = |marks: Marks| game.count_marks(marks).scores.map(|scores| scores[color] - scores[color.opponent()]);
-        if lead(marking.marks()) >= lead(own) || game.events().contains(&Event::Dispute { color }) {
+        if is_acceptable(game, color, marking.marks(), own) {
             game.accept(color).map(|()| MarkingAction::Accept)
         } else {
             game.dispute(color).map(|()| MarkingAction::Dispute)
         }
     }
+}
+
+fn is_acceptable(game: &Game, color: Color, offered_marks: Marks, own_marks: Marks) -> bool {
+    let lead_in =
+        |count: &GameResult| count.scores.map_or(Points::ZERO, |scores| scores[color] - scores[color.opponent()]);
+    let offered = lead_in(&game.count_marks(offered_marks));
+    let deserved = lead_in(&game.count_marks(own_marks));
+    if offered >= deserved {
+        return true;
+    }
+    let has_disputed = game.events().contains(&Event::Dispute { color });
+    let changes_outcome = offered.halves().signum() != deserved.halves().signum();
+    if !has_disputed || changes_outcome {
+        return false;
+    }
+    // If the disputes run out the count is by area, which may give less than territory would have.
+    let deserved_by_area = lead_in(&game.under_deadlock_rules().count_marks(own_marks));
+    deserved < Points::ZERO || offered + MOST_CONCEDED >= deserved.min(deserved_by_area)
 }

@@ -22,6 +22,7 @@
 mod analysis;
 mod budget;
 mod clock;
+mod count;
 mod ending;
 mod handicap;
 mod human_model;

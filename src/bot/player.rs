@@ -9,7 +9,7 @@ use super::turn::{Circumstances, Thinker, Turn, Watch};
 use super::{HumanModel, Judgement, Level, Options, Rank, Strength};
 use crate::board::{Color, Move, Size};
 use crate::config::Config;
-use crate::game::{Game, GameResult, Marks};
+use crate::game::{Game, Marks};
 use crate::judge::Effort;
 use crate::net::{Network, Position, Profile};
 use crate::search::{Limits, Restriction, Scheduler, Search, SearchOptions};
@@ -63,7 +63,8 @@ impl Bot {
         Self::with_scheduler(self.options.clone(), self.scheduler())
     }
 
-    fn with_scheduler(options: Options, scheduler: Scheduler) -> Self {
+    fn with_scheduler(mut options: Options, scheduler: Scheduler) -> Self {
+        options.strength = options.strength.within_reach();
         let embedded = || Scheduler::new(Network::embedded(), options.kernel, options.threads_in_use());
         let stand_in = (!options.network.is_embedded()).then(|| Thinker::new(embedded()));
         let mut bot =
@@ -98,7 +99,7 @@ impl Bot {
 
     /// Changes the strength from the next move on.
     pub fn set_strength(&mut self, strength: Strength) {
-        self.options.strength = strength;
+        self.options.strength = strength.within_reach();
     }
 
     /// The rank that the bot plays like, which levels 1 to 6 have too.
@@ -119,11 +120,6 @@ impl Bot {
     /// Judges the position as it stands. The answer depends on the stones and the network, not on level or seed.
     pub fn judge(&mut self, game: &Game) -> Judgement {
         self.thinker.judge.judge(game.board(), game.settings().rule_set().suicide_rule(), Effort::Full, None)
-    }
-
-    /// Counts the game exactly, with the agreed marks if there are any and otherwise with the bot's own.
-    pub fn count(&mut self, game: &Game) -> GameResult {
-        game.count_marks(self.final_marks(game))
     }
 
     pub(crate) fn final_marks(&mut self, game: &Game) -> Marks {
@@ -186,8 +182,10 @@ impl Bot {
         let strength = self.options.strength_as(color);
         let needs_embedded = is_too_slow || strength.rank().is_some();
         let thinker = self.stand_in.as_mut().filter(|_| needs_embedded).unwrap_or(&mut self.thinker);
+        let strength = if game.disputes() > 0 { strength.as_played().after_dispute() } else { strength.as_played() };
+        let deadlocking = (!game.has_disputes_left()).then(|| game.under_deadlock_rules());
         let turn = Turn {
-            game,
+            game: deadlocking.as_ref().unwrap_or(game),
             color,
             options: &self.options,
             strength,
@@ -203,7 +201,8 @@ impl Bot {
     pub(crate) fn ponder(&mut self, game: &Game, limits: Limits, mut is_wanted: impl FnMut() -> bool) {
         let Some(earlier) = self.thinker.earlier.take() else { return };
         let (scheduler, position) = (&self.thinker.scheduler, Position::of_game(game, game.turn()));
-        let level_visits = self.level().filter(|&level| level != Level::TOP).and_then(Level::visits);
+        let level = self.strength().as_played().level();
+        let level_visits = level.filter(|&level| level != Level::TOP).and_then(Level::visits);
         let options = SearchOptions { weighs_pass: false, restrictions: Vec::new(), ..earlier.options().clone() };
         let search = scheduler.start(position, options, Some(earlier));
         let watch = |_: &Search| if is_wanted() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) };

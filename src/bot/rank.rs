@@ -5,13 +5,24 @@ use std::str::FromStr;
 
 use crate::board::Color;
 use crate::net::Profile;
+use crate::sgf::normalised;
 
-/// Not a rank that the bot can play at.
+/// The names of kyu, dan and professional ranks, each after its number.
+const KYU_WORDS: [&str; 5] = ["k", "kyu", "级", "級", "급"];
+const DAN_WORDS: [&str; 5] = ["d", "dan", "a", "段", "단"];
+const PROFESSIONAL_WORDS: [&str; 3] = ["p", "dp", "pro"];
+/// Before a dan rank, these make it a professional's.
+const PROFESSIONAL_PREFIXES: [&str; 5] = ["p", "pro", "プロ", "职业", "프로"];
+const AMATEUR_PREFIXES: [&str; 6] = ["", "ama", "amateur", "アマ", "业余", "아마"];
+const TOP_DAN: i8 = 9;
+
+/// Not a rank.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-#[error("{0:.40?} is not a rank from {weakest} to {strongest}, such as 12k", weakest = Rank::WEAKEST, strongest = Rank::STRONGEST)]
+#[error("{0:.40?} is not a rank from 30k to 9d or 9p, such as 12k")]
 pub struct RankError(String);
 
-/// An amateur's rank. The stronger of two is the greater, and a step is a handicap stone on 19×19.
+/// A player's rank, from 30 kyu to 9 dan and then 1 to 9 professional dan. The stronger of two is the greater, and
+/// between amateurs a step is a handicap stone on 19×19.
 ///
 /// ```
 /// use go_gtp::bot::Rank;
@@ -26,10 +37,12 @@ pub struct Rank {
 }
 
 impl Rank {
-    /// The weakest that is parsed.
-    pub const WEAKEST: Self = Self::kyu(25);
-    /// The strongest that is parsed, which is as far as the embedded networks reach.
-    pub const STRONGEST: Self = Self::dan(2);
+    /// The weakest that there is, and that the bot plays at.
+    pub const WEAKEST: Self = Self::kyu(30);
+    /// The strongest that the bot plays at. Asked for more, it plays at this.
+    pub const STRONGEST: Self = Self::dan(4);
+    /// The strongest that the bot imitates. Above it, the bot searches for the best move.
+    pub(crate) const STRONGEST_IMITATED: Self = Self::dan(2);
 
     pub(crate) const fn kyu(number: i8) -> Self {
         Self { above_1k: 1 - number }
@@ -39,20 +52,36 @@ impl Rank {
         Self { above_1k: number }
     }
 
-    /// As servers write it, with a mark of doubt or none, from 30 kyu to 9 dan.
-    pub(crate) fn as_recorded(text: &str) -> Option<Self> {
-        let text = text.trim().trim_end_matches(['*', '?', '+', ' ']).to_lowercase();
-        let (number, unit) = text.split_at(text.find(|letter: char| !letter.is_ascii_digit())?);
-        match (number.parse().ok()?, unit.trim_start_matches([' ', '-'])) {
-            (number @ 1..=30, "k" | "kyu" | "级" | "級" | "급") => Some(Self::kyu(number)),
-            (number @ 1..=9, "d" | "dan" | "段" | "단") => Some(Self::dan(number)),
+    const fn professional(number: i8) -> Self {
+        Self { above_1k: TOP_DAN + number }
+    }
+
+    /// As servers and books write it: `12k`, `5d*`, `3段`, `初段`, `P9段` or `9p, Kisei`.
+    fn read(text: &str) -> Option<Self> {
+        let text = normalised(text).replace('初', "1").replace("초단", "1단");
+        let (prefix, rest) = text.split_at(text.find(|symbol: char| symbol.is_ascii_digit())?);
+        let after_number = rest.trim_start_matches(|symbol: char| symbol.is_ascii_digit());
+        let number = rest[..rest.len() - after_number.len()].parse().ok()?;
+        let mut words = after_number.trim_start_matches([' ', '-']).split(|symbol: char| !symbol.is_alphabetic());
+        let unit = words.next()?;
+
+        let is_dan = DAN_WORDS.contains(&unit);
+        let has_professional_prefix = PROFESSIONAL_PREFIXES.contains(&prefix.trim());
+        let is_professional = PROFESSIONAL_WORDS.contains(&unit)
+            || (has_professional_prefix && (is_dan || unit.is_empty()))
+            || (is_dan && words.any(|word| word.starts_with("pro")));
+        match number {
+            _ if !has_professional_prefix && !AMATEUR_PREFIXES.contains(&prefix.trim()) => None,
+            1..=TOP_DAN if is_professional => Some(Self::professional(number)),
+            1..=TOP_DAN if is_dan => Some(Self::dan(number)),
+            1..=30 if KYU_WORDS.contains(&unit) => Some(Self::kyu(number)),
             _ => None,
         }
     }
 
-    /// 1 for 9 dan and 10 for 1 kyu, as the human-style networks count.
-    pub(crate) const fn steps_from_top(self) -> usize {
-        (10 - self.above_1k) as usize
+    /// 1 for 9 dan and 10 for 1 kyu, as the human-style networks count. They know no higher rank.
+    pub(crate) fn steps_from_top(self) -> usize {
+        (10 - self.above_1k.min(TOP_DAN)) as usize
     }
 
     pub(crate) fn steps_above(self, other: Self) -> f32 {
@@ -62,12 +91,12 @@ impl Rank {
     /// From 30 kyu to 9 dan.
     #[must_use]
     pub(crate) fn raised(self, steps: i8) -> Self {
-        Self { above_1k: self.above_1k + steps }.clamp(Self::kyu(30), Self::dan(9))
+        Self { above_1k: self.above_1k + steps }.clamp(Self::WEAKEST, Self::dan(TOP_DAN))
     }
 
-    /// The nearest that the bot can play at.
+    /// The nearest that the bot can imitate.
     pub(crate) fn of_profile(profile: Profile, color: Color) -> Self {
-        Self { above_1k: 10 - profile.rank(color) as i8 }.clamp(Self::WEAKEST, Self::STRONGEST)
+        Self { above_1k: 10 - profile.rank(color) as i8 }.clamp(Self::WEAKEST, Self::STRONGEST_IMITATED)
     }
 
     pub(crate) fn profile(self) -> Profile {
@@ -79,14 +108,14 @@ impl FromStr for Rank {
     type Err = RankError;
 
     fn from_str(text: &str) -> Result<Self, RankError> {
-        let rank = Self::as_recorded(text).filter(|rank| (Self::WEAKEST..=Self::STRONGEST).contains(rank));
-        rank.ok_or_else(|| RankError(text.to_owned()))
+        Self::read(text).ok_or_else(|| RankError(text.to_owned()))
     }
 }
 
 impl fmt::Display for Rank {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(&match self.above_1k {
+            steps if steps > TOP_DAN => format!("{}p", steps - TOP_DAN),
             dan @ 1.. => format!("{dan}d"),
             steps => format!("{}k", 1 - steps),
         })

@@ -97,6 +97,7 @@ impl Thinker {
         tracing::debug!(color = %turn.color, %choice, visits, win_rate, lead, "chose");
         let may_resign = turn.options.resigns
             && turn.options.config.allows_resignation
+            && turn.game.disputes() == 0
             && turn.circumstances.dead_stones == DeadStones::MayStay;
         let resigns = may_resign && choice != Move::Pass && resigning::is_hopeless(turn, &search, &self.scheduler);
         self.earlier = reuses_trees.then_some(search);

@@ -69,14 +69,14 @@ pub(super) enum Command {
     Completions { shell: clap_complete::Shell },
 }
 
-#[derive(Debug, clap::Args)]
+#[derive(Debug, Clone, clap::Args)]
 #[command(next_help_heading = "Engine options")]
 pub(super) struct EngineFlags {
     /// Strength, from 1 to 10 [default: 8]
     #[arg(long, global = true, value_name = "1..10")]
     pub level: Option<Level>,
     #[arg(long, global = true, value_name = "RANK", conflicts_with_all = ["level", "visits", "move_time"])]
-    #[arg(help = format!("Play like a person of this rank, from {} to {}, in place of a level", Rank::WEAKEST, Rank::STRONGEST))]
+    #[arg(help = format!("Play at this rank, from {} to {}, in place of a level; up to {} like a person", Rank::WEAKEST, Rank::STRONGEST, Rank::STRONGEST_IMITATED))]
     rank: Option<Rank>,
     /// Makes play reproducible; without it each game draws a seed
     #[arg(long, global = true, value_name = "N")]
@@ -129,6 +129,9 @@ pub(super) struct EngineFlags {
     /// The reply to GTP's `version`
     #[arg(long, global = true, value_name = "TEXT")]
     gtp_version: Option<String>,
+    /// Let an output replace a file that go-gtp did not write, or that was edited since
+    #[arg(long, global = true)]
+    pub force: bool,
 }
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {
@@ -186,15 +189,19 @@ impl EngineFlags {
         searched.or(self.rank.map(Strength::Rank)).or(self.level.map(Strength::Level))
     }
 
-    pub fn rename(&self, engine: &mut Engine) {
+    pub fn configure(&self, engine: &mut Engine) {
+        engine.set_force(self.force);
         self.gtp_name.iter().for_each(|name| engine.set_name(name));
         self.gtp_version.iter().for_each(|version| engine.set_version(version));
     }
 
-    /// The files that a subcommand reads, if it is given this record.
-    pub fn inputs_with(&self, record: &Path) -> Vec<PathBuf> {
-        let model = self.model.as_deref().and_then(|model| networks::resolve(model).ok());
-        std::iter::once(record.to_owned()).chain(model).collect()
+    pub fn with_model(&self, model: Option<PathBuf>) -> Self {
+        Self { model, ..self.clone() }
+    }
+
+    /// The files of the networks that are given.
+    pub fn network_files(&self) -> impl Iterator<Item = PathBuf> {
+        self.model.iter().chain(&self.human_model).filter_map(|model| networks::resolve(model).ok())
     }
 
     pub fn settings(&self) -> Settings {

@@ -24,6 +24,8 @@ pub use arguments::Arguments;
 use arguments::{Command, EngineFlags};
 pub use katago::respell;
 
+pub use crate::text::{is_unprintable, printable};
+
 #[cfg(fuzzing)]
 pub use {crate::analysis::checks::check_line, katago::config_file::parse_line};
 
@@ -31,14 +33,14 @@ use crate::bot::{Bot, Options};
 use crate::gtp::Engine;
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
-    crate::files::defer_signals_while_writing();
+    crate::files::signals::defer_while_writing();
     let flags = &arguments.engine;
     let outcome = match &arguments.command {
         None => serve(flags),
         Some(Command::Play(args)) => play::run(args, flags),
         Some(Command::Score(args)) => score::run(args, flags),
         Some(Command::Review(args)) => review::run(args, flags),
-        Some(Command::Networks(args)) => networks::run(args),
+        Some(Command::Networks(args)) => networks::run(args, flags.force),
         Some(Command::Gtp(args)) => katago::gtp(args, flags),
         Some(Command::Analysis(args)) => katago::analysis(args, flags),
         Some(Command::Benchmark(args)) => katago::benchmark::run(args, flags),
@@ -65,7 +67,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
 
 fn serve(flags: &EngineFlags) -> anyhow::Result<()> {
     let mut engine = Engine::new(Bot::new(flags.options()?), flags.settings());
-    flags.rename(&mut engine);
+    flags.configure(&mut engine);
     if io::stdin().is_terminal() {
         note(
             "go-gtp is waiting for GTP commands. For a game in this terminal run `go-gtp play`; see also `go-gtp --help`.",
@@ -77,12 +79,6 @@ fn serve(flags: &EngineFlags) -> anyhow::Result<()> {
 /// Writes a line to standard error, which may be closed.
 pub fn note(text: impl std::fmt::Display) {
     _ = writeln!(io::stderr(), "{text}");
-}
-
-/// Text from a file, or a file's name, made safe for a terminal.
-pub fn printable(text: &str) -> String {
-    let reorders_text = |symbol| matches!(symbol, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    text.replace(|symbol: char| symbol.is_control() || reorders_text(symbol), " ")
 }
 
 /// Where the program keeps things of one kind: where `variable` says, or in the user's data folder.

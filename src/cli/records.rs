@@ -1,23 +1,27 @@
-//! The files that the subcommands read and write.
+//! The records that the subcommands read.
 
+use std::collections::HashSet;
 use std::fmt::Display;
 use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, bail, ensure};
+use anyhow::ensure;
 use same_file::Handle;
 
 use super::{EngineFlags, note, printable};
 use crate::board::Color;
 use crate::bot::Rank;
-use crate::files::{Destination, is_record_name, write_whole};
 use crate::game::Game;
-use crate::sgf::{Record, Replay, SgfError, Warning};
+use crate::sgf::{Record, Replay, SgfError, Warning, read_up_to_limit};
 
 /// `-` is standard input.
 pub fn read(path: &Path) -> Result<Record, SgfError> {
-    if path == Path::new("-") { Record::from_reader(io::stdin()) } else { Record::from_reader(File::open(path)?) }
+    Record::parse(&read_bytes(path)?)
+}
+
+pub fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
+    if path == Path::new("-") { read_up_to_limit(io::stdin()) } else { read_up_to_limit(File::open(path)?) }
 }
 
 /// The first game, and the doubts about it.
@@ -55,37 +59,36 @@ pub fn player(record: &Record, color: Color) -> String {
     record.info(&format!("{}R", color.letter())).map_or(name.clone(), |rank| format!("{name} ({rank})"))
 }
 
-/// None for a professional's, or one that is not given.
+/// None if it is not given.
 pub fn rank(record: &Record, color: Color) -> Option<Rank> {
-    Rank::as_recorded(&record.info(&format!("{}R", color.letter()))?)
+    record.info(&format!("{}R", color.letter()))?.parse().ok()
 }
 
-/// Refuses, before any work is done, outputs that cannot be made or that would replace an input or each other.
-pub fn check_outputs(outputs: &[&Path], inputs: &[PathBuf]) -> anyhow::Result<()> {
-    let handle = |path: &Path| path.is_file().then(|| Handle::from_path(path).ok()).flatten();
-    let source = |input: &PathBuf| if input == Path::new("-") { Handle::stdin().ok() } else { handle(input) };
-    let sources: Vec<Handle> = inputs.iter().filter_map(source).collect();
-    let mut taken: Vec<(&Path, Destination)> = Vec::new();
-    for &output in outputs {
-        let name = output.display();
-        let is_input = handle(output).is_some_and(|output| sources.contains(&output));
-        ensure!(!is_input, "{name} is the input, which is never overwritten");
-        let destination = Destination::of(output).with_context(|| format!("cannot write {name}"))?;
-        if let Some((other, _)) = taken.iter().find(|(_, other)| other.is_same_file(&destination)) {
-            bail!("{} and {name} name the same file", other.display());
+/// The files that a run reads. Not even `--force` lets an output replace one.
+pub struct Inputs {
+    /// With no links in them. Another hard link to an input may be replaced, which leaves the input as it is.
+    paths: HashSet<PathBuf>,
+    stdin: Option<Handle>,
+}
+
+impl Inputs {
+    pub fn new<'a>(records: impl IntoIterator<Item = &'a Path>, flags: &EngineFlags) -> Self {
+        let given: Vec<PathBuf> = records.into_iter().map(Path::to_owned).chain(flags.network_files()).collect();
+        let reads_stdin = given.iter().any(|path| path == Path::new("-"));
+        Self {
+            paths: given.iter().filter_map(|path| path.canonicalize().ok()).collect(),
+            stdin: reads_stdin.then(Handle::stdin).and_then(Result::ok),
         }
-        taken.push((output, destination));
     }
-    Ok(())
-}
 
-/// In `score --svg *.sgf` the shell makes the first record the output.
-pub fn check_not_a_record(picture: &Path) -> anyhow::Result<()> {
-    let is_record = picture.is_file() && is_record_name(picture.as_os_str().as_encoded_bytes());
-    ensure!(!is_record, "{} is a game record, which is never overwritten by a picture or a page", picture.display());
-    Ok(())
-}
+    pub fn contains(&self, path: &Path) -> bool {
+        let is_stdin = |stdin: &Handle| Handle::from_path(path).is_ok_and(|file| file == *stdin);
+        let is_named = || path.canonicalize().is_ok_and(|path| self.paths.contains(&path));
+        path.is_file() && (is_named() || self.stdin.as_ref().is_some_and(is_stdin))
+    }
 
-pub fn write(path: &Path, text: &str) -> anyhow::Result<()> {
-    write_whole(path, text).with_context(|| format!("cannot write {}", path.display()))
+    pub fn check_output(&self, output: &Path) -> anyhow::Result<()> {
+        ensure!(!self.contains(output), "{} is the input, which is never overwritten", output.display());
+        Ok(())
+    }
 }

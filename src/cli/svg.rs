@@ -1,4 +1,4 @@
-//! A counted position as a picture.
+//! A position as a picture.
 
 use crate::board::{ByColor, Color, Vertex};
 use crate::game::{Game, Marks};
@@ -10,8 +10,8 @@ const LETTER_WIDTH: usize = 8;
 const MIN_WIDTH: usize = 440;
 const FILL: ByColor<&str> = ByColor { black: "#1b1b1b", white: "#fafafa" };
 
-/// The first line of the caption, the players, does not widen the picture.
-pub fn draw(game: &Game, marks: Marks, caption: &str) -> String {
+/// With `marks` it shows the count too. The first line of the caption, the players, does not widen the picture.
+pub fn draw(game: &Game, marks: Option<Marks>, caption: &str) -> String {
     let (board, size) = (game.board(), game.settings().size);
     let (across, down) = ((size.width() - 1) * STEP, (size.height() - 1) * STEP);
     let longest_caption = caption.lines().skip(1).map(str::len).max().unwrap_or(0);
@@ -43,7 +43,8 @@ pub fn draw(game: &Game, marks: Marks, caption: &str) -> String {
         parts.push(format!(r##"<path d="M{x} {y}h{across}" stroke="#5a4520"/>"##));
         parts.push(text(x - 27, y + 4, 12, &(row + 1).to_string()));
     }
-    let territory = game.counted_points(marks);
+    let territory = marks.map(|marks| game.counted_points(marks)).unwrap_or_default();
+    let marks = marks.unwrap_or_default();
     for vertex in size.vertices() {
         let (x, y) = at(vertex);
         if let Some(color) = board.get(vertex) {

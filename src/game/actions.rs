@@ -1,8 +1,8 @@
 //! The game as its players and their host see it.
 
 use super::history::History;
-use super::state::{Stage, State};
-use super::{Event, GameError, GameResult, Marking, Marks, Phase, RuleSet, ScoredBy, Settings, handicap};
+use super::state::{MAX_DISPUTES, Stage, State};
+use super::{Event, GameError, GameResult, Marking, Marks, Phase, RuleSet, ScoredBy, Settings, Tax, handicap};
 use crate::board::{Board, Color, IllegalMove, Move, Suicide, Vertex};
 use crate::score::Points;
 
@@ -91,8 +91,8 @@ impl Game {
         match self.state().stage {
             Stage::Playing | Stage::Marking(_) => None,
             Stage::Agreed(ref marking) => Some(self.count_marks(marking.marks())),
-            Stage::Deadlocked => Some(GameResult::counted(self, Marks::default(), ScoredBy::Area)),
-            Stage::Uncounted { kind, loser } => Some(GameResult::uncounted(self, kind, loser)),
+            Stage::Deadlocked => Some(self.count_marks(Marks::default())),
+            Stage::Uncounted(ending) => Some(GameResult::uncounted(self, ending)),
         }
     }
 
@@ -162,12 +162,18 @@ impl Game {
         self.apply(Event::Timeout { color: loser })
     }
 
+    /// Ends the game by a ruling against `loser`. The result is of the kind `resign`, and says that it is a forfeit.
+    pub fn forfeit(&mut self, loser: Color) -> Result<(), GameError> {
+        self.apply(Event::Forfeit { color: loser })
+    }
+
     /// Ends the game with no winner.
     pub fn abandon(&mut self) -> Result<(), GameError> {
         self.apply(Event::Abandon)
     }
 
-    /// Takes back the last move or pass, and any marking after it. Handicap and set-up stones stay.
+    /// Takes back the last move or pass, and any marking after it. Handicap and set-up stones stay. A refereed
+    /// game refuses to go back past a dispute, which would hand it back.
     pub fn undo(&mut self) -> Result<(), GameError> {
         self.undo_moves(1)
     }
@@ -194,6 +200,10 @@ impl Game {
         let since_setup = self.events().iter().enumerate().rev().take_while(|(_, event)| !places_stones(event));
         let mut moves = since_setup.filter(|(_, event)| matches!(event, Event::Play { .. }));
         let (index, _) = moves.nth(skipped).ok_or(GameError::NothingToUndo)?;
+        let hands_back_dispute = self.events()[index..].iter().any(|event| matches!(event, Event::Dispute { .. }));
+        if hands_back_dispute && !self.settings.free_play {
+            return Err(GameError::UndoPastDispute);
+        }
         self.truncate(index);
         Ok(())
     }
@@ -272,14 +282,39 @@ impl Game {
         }
     }
 
+    /// Whether both players have passed, whatever came of it.
+    pub(crate) fn ends_with_two_passes(&self) -> bool {
+        self.moves().rev().take(2).filter(|&(_, choice)| choice == Move::Pass).count() == 2
+    }
+
+    /// Whether the game was counted with every stone alive, because the disputes ran out.
+    pub(crate) fn is_deadlocked(&self) -> bool {
+        self.state().stage == Stage::Deadlocked
+    }
+
+    pub(crate) fn has_disputes_left(&self) -> bool {
+        self.disputes() < MAX_DISPUTES
+    }
+
+    /// The same position under rules that count as the stop after the last dispute does: by area, with no dead stone
+    /// lifted. It is for thinking about, and not to be played on.
+    pub(crate) fn under_deadlock_rules(&self) -> Self {
+        let rules = self.settings.rule_set();
+        // With no marks there is no seki to tax.
+        let tax = if rules.tax == Tax::All { Tax::All } else { Tax::None };
+        let mut game = self.clone();
+        game.settings.set_rule_set(RuleSet { scoring: ScoredBy::Area, tax, friendly_pass: false, ..rules });
+        game
+    }
+
     /// How the position is counted: by the rules, unless the players could not agree.
     pub(crate) fn scored_by(&self) -> ScoredBy {
-        let by_territory = self.settings.rule_set().counts_territory() && self.state().stage != Stage::Deadlocked;
+        let by_territory = self.settings.rule_set().counts_territory() && !self.is_deadlocked();
         if by_territory { ScoredBy::Territory } else { ScoredBy::Area }
     }
 
     pub(crate) fn count_marks(&self, marks: Marks) -> GameResult {
-        GameResult::counted(self, marks, self.scored_by())
+        GameResult::counted(self, marks)
     }
 
     /// The points that the rules give White for the handicap.

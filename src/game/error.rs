@@ -43,6 +43,8 @@ pub enum GameError {
     NothingToUndo,
     /// The log is full.
     TooLong(usize),
+    /// In a refereed game a dispute is spent for good, so the moves before it stand.
+    UndoPastDispute,
 }
 
 impl fmt::Display for GameError {
@@ -63,6 +65,7 @@ impl fmt::Display for GameError {
             Self::AlreadyBegun => write!(f, "play has already begun"),
             Self::NothingToUndo => write!(f, "there is no move to take back"),
             Self::TooLong(count) => write!(f, "a game can hold at most {count} events"),
+            Self::UndoPastDispute => write!(f, "the moves before a dispute cannot be taken back"),
         }
     }
 }

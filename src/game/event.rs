@@ -71,6 +71,11 @@ pub enum Event {
         /// The loser.
         color: Color,
     },
+    /// A player lost by a ruling, such as for an illegal move or for not coming.
+    Forfeit {
+        /// The loser.
+        color: Color,
+    },
     /// The game was given up with no winner.
     Abandon,
 }

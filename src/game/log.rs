@@ -7,8 +7,8 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::{Event, Game, GameError, Settings};
 
-/// Format 2 adds rectangles and any rule set. A game that needs neither is written as format 1.
-const FORMAT: u32 = 2;
+/// Format 2 adds rectangles and any rule set, and format 3 the forfeit. A game is written in the first that holds it.
+const FORMAT: u32 = 3;
 
 /// Why a log cannot be replayed.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -82,7 +82,11 @@ impl Game {
 
 impl Serialize for Game {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let format = if self.settings().is_plain() { 1 } else { FORMAT };
+        let format = match self.events().last() {
+            Some(Event::Forfeit { .. }) => 3,
+            _ if !self.settings().is_plain() => 2,
+            _ => 1,
+        };
         Log { format, settings: self.settings(), events: self.events().into() }.serialize(serializer)
     }
 }

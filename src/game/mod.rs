@@ -41,7 +41,7 @@ pub use event::Event;
 pub use handicap::fixed_handicap;
 pub use log::LogError;
 pub use marking::Marking;
-pub use result::{GameResult, ResultKind, ScoredBy};
+pub use result::{Estimate, GameResult, ResultKind, ScoredBy};
 pub use rule_names::UnknownRules;
 pub use rules::{HandicapBonus, KoRule, RuleSet, Rules, Tax};
 pub use settings::Settings;

@@ -5,6 +5,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use super::state::Uncounted;
 use super::{Game, Marks, Tax};
 use crate::board::{ByColor, Color, PointSet};
 use crate::score::{FinalPosition, Points};
@@ -15,7 +16,7 @@ use crate::score::{FinalPosition, Points};
 pub enum ResultKind {
     /// It was counted.
     Score,
-    /// A player resigned.
+    /// A player resigned, or forfeited the game.
     Resign,
     /// A player ran out of time.
     Timeout,
@@ -38,18 +39,69 @@ pub enum ScoredBy {
     Area,
 }
 
+/// Who would win an unfinished game if it were played out well. It is the engine's guess, and no count.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Estimate {
+    /// None if the game looks even.
+    pub leader: Option<Color>,
+    /// The lead, without sign.
+    pub margin: Points,
+}
+
+impl Estimate {
+    pub(crate) fn of_black_lead(lead: Points) -> Self {
+        Self { leader: leader(lead), margin: lead.abs() }
+    }
+
+    pub(crate) fn black_lead(self) -> Points {
+        if self.leader == Some(Color::White) { -self.margin } else { self.margin }
+    }
+}
+
+impl fmt::Display for Estimate {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.leader {
+            Some(leader) => write!(f, "{} leads by about {}", leader.title(), in_points(self.margin)),
+            None => f.write_str("about even"),
+        }
+    }
+}
+
+fn leader(black_lead: Points) -> Option<Color> {
+    match black_lead.cmp(&Points::ZERO) {
+        Ordering::Greater => Some(Color::Black),
+        Ordering::Less => Some(Color::White),
+        Ordering::Equal => None,
+    }
+}
+
+fn in_points(margin: Points) -> String {
+    format!("{margin} {}", if margin == Points::from(1) { "point" } else { "points" })
+}
+
 /// How a game ended. What only a count gives is `None` when there was none. It displays as its `sentence`.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct GameResult {
     /// The kind of ending.
     pub result: ResultKind,
-    /// None when abandoned, or on a jigo.
+    /// None when abandoned or unfinished, or on a jigo.
     pub winner: Option<Color>,
     /// Whether the game was counted.
     pub scored: bool,
     /// How it was counted.
     pub scored_by: Option<ScoredBy>,
+    /// False if the disputes ran out, so that the game was counted with every stone alive.
+    #[serde(default = "is_agreed_unless_stated")]
+    pub agreed: bool,
+    /// Whether the loser did not resign, but forfeited the game. It is serialised only if so.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub forfeit: bool,
+    /// Only when the engine is asked to count a game that is unfinished, which has no winner, scores or margin. It is
+    /// serialised only then.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub estimate: Option<Estimate>,
     /// Own territory less the prisoners that the opponent holds, or area; less tax, plus the button; for White also
     /// komi and compensation.
     pub scores: Option<ByColor<Points>>,
@@ -80,6 +132,10 @@ pub struct GameResult {
     pub sentence: String,
 }
 
+fn is_agreed_unless_stated() -> bool {
+    true
+}
+
 fn is_untaxed(tax: &ByColor<u32>) -> bool {
     *tax == ByColor::default()
 }
@@ -91,6 +147,9 @@ impl GameResult {
             winner,
             scored: false,
             scored_by: None,
+            agreed: !game.is_deadlocked(),
+            forfeit: false,
+            estimate: None,
             scores: None,
             territory: None,
             prisoners: game.board().captures(),
@@ -106,17 +165,37 @@ impl GameResult {
         }
     }
 
-    pub(super) fn uncounted(game: &Game, kind: ResultKind, loser: Option<Color>) -> Self {
-        let winner = loser.map(Color::opponent);
-        let sentence = match winner {
-            None => "The game was abandoned, with no winner.".to_owned(),
-            Some(winner) if kind == ResultKind::Timeout => format!("{} wins on time.", winner.title()),
-            Some(winner) => format!("{} wins by resignation.", winner.title()),
+    pub(super) fn uncounted(game: &Game, ending: Uncounted) -> Self {
+        let lost = |loser: Color, kind, how: &str| {
+            let winner = loser.opponent();
+            Self::won_by(game, kind, Some(winner), format!("{} wins {how}.", winner.title()))
         };
-        Self::won_by(game, kind, winner, sentence)
+        match ending {
+            Uncounted::Resigned(loser) => lost(loser, ResultKind::Resign, "by resignation"),
+            Uncounted::TimedOut(loser) => lost(loser, ResultKind::Timeout, "on time"),
+            Uncounted::Forfeited(loser) => Self { forfeit: true, ..lost(loser, ResultKind::Resign, "by forfeit") },
+            Uncounted::Abandoned => {
+                Self::won_by(game, ResultKind::Abandoned, None, "The game was abandoned, with no winner.".to_owned())
+            }
+        }
     }
 
-    pub(super) fn counted(game: &Game, marks: Marks, by: ScoredBy) -> Self {
+    /// What is left of a count when the game proves unfinished: the facts of the board, and no verdict.
+    pub(crate) fn into_unfinished(self, estimate: Estimate) -> Self {
+        Self {
+            winner: None,
+            scored: false,
+            scores: None,
+            margin: None,
+            places: ByColor { black: 1, white: 1 },
+            estimate: Some(estimate),
+            sentence: format!("The game is unfinished. Estimate: {estimate}."),
+            ..self
+        }
+    }
+
+    pub(super) fn counted(game: &Game, marks: Marks) -> Self {
+        let by = game.scored_by();
         let position = FinalPosition::with_dead(game.board(), marks.dead);
         let (territory, area) = (position.territory_sets(game.voided(marks)), position.area());
         let territory = ByColor::from_fn(|color| territory[color].len() as u32);
@@ -134,16 +213,18 @@ impl GameResult {
         });
         scores.white = scores.white + game.settings().komi + game.compensation();
         let margin = (scores.black - scores.white).abs();
-        let winner = match scores.black.cmp(&scores.white) {
-            Ordering::Greater => Some(Color::Black),
-            Ordering::Less => Some(Color::White),
-            Ordering::Equal => None,
+        let winner = leader(scores.black - scores.white);
+        let verdict = match winner {
+            Some(winner) => format!("{} wins by {}", winner.title(), in_points(margin)),
+            None => "The game is a draw (jigo)".to_owned(),
         };
-        let unit = if margin == Points::from(1) { "point" } else { "points" };
-        let verdict = winner.map_or("The game is a draw (jigo)".to_owned(), |winner| {
-            format!("{} wins by {margin} {unit}", winner.title())
-        });
-        let sentence = format!("{verdict}{}.", if by == ScoredBy::Area { ", scored by area" } else { "" });
+        let sentence = match by {
+            _ if game.is_deadlocked() => {
+                format!("{verdict}, scored by area with every stone alive: the players could not agree.")
+            }
+            ScoredBy::Area => format!("{verdict}, scored by area."),
+            ScoredBy::Territory => format!("{verdict}."),
+        };
         Self {
             scored: true,
             scored_by: Some(by),
@@ -159,12 +240,15 @@ impl GameResult {
         }
     }
 
-    /// The result as SGF and GTP write it: `W+6.5`, `B+R`, `W+T`, `0` for a jigo, or `Void`.
+    /// The result as SGF and GTP write it: `W+6.5`, `B+R`, `W+T`, `B+F`, `0` for a jigo, `Void`, or `?` for an
+    /// unfinished game.
     pub fn short_form(&self) -> String {
         match (self.winner.map(Color::letter), self.margin) {
+            _ if self.estimate.is_some() => "?".to_owned(),
             (None, None) => "Void".to_owned(),
             (None, Some(_)) => "0".to_owned(),
             (Some(winner), Some(margin)) => format!("{winner}+{margin}"),
+            (Some(winner), None) if self.forfeit => format!("{winner}+F"),
             (Some(winner), None) => format!("{winner}+{}", if self.result == ResultKind::Timeout { 'T' } else { 'R' }),
         }
     }

@@ -5,10 +5,10 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::situations::{Situation, Situations};
-use super::{Event, GameError, KoRule, Marking, ResultKind, Settings};
+use super::{Event, GameError, KoRule, Marking, Settings};
 use crate::board::{Board, ByColor, Color, IllegalMove, Move, PointSet, Vertex};
 
-const MAX_DISPUTES: u32 = 3;
+pub(super) const MAX_DISPUTES: u32 = 3;
 
 /// Where a game stands. Until it is over, exactly one colour is being waited for.
 ///
@@ -41,10 +41,16 @@ pub(super) enum Stage {
     Agreed(Marking),
     /// Stopped again after the last dispute allowed.
     Deadlocked,
-    Uncounted {
-        kind: ResultKind,
-        loser: Option<Color>,
-    },
+    Uncounted(Uncounted),
+}
+
+/// The endings without a count, each with its loser.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Uncounted {
+    Resigned(Color),
+    TimedOut(Color),
+    Forfeited(Color),
+    Abandoned,
 }
 
 #[derive(Debug, Clone)]
@@ -114,9 +120,10 @@ impl State {
                 self.stage = Stage::Playing;
                 self.disputes += 1;
             }
-            Event::Resign { color } => self.stage = Stage::Uncounted { kind: ResultKind::Resign, loser: Some(color) },
-            Event::Timeout { color } => self.stage = Stage::Uncounted { kind: ResultKind::Timeout, loser: Some(color) },
-            Event::Abandon => self.stage = Stage::Uncounted { kind: ResultKind::Abandoned, loser: None },
+            Event::Resign { color } => self.stage = Stage::Uncounted(Uncounted::Resigned(color)),
+            Event::Timeout { color } => self.stage = Stage::Uncounted(Uncounted::TimedOut(color)),
+            Event::Forfeit { color } => self.stage = Stage::Uncounted(Uncounted::Forfeited(color)),
+            Event::Abandon => self.stage = Stage::Uncounted(Uncounted::Abandoned),
         }
         Ok(())
     }

@@ -6,6 +6,10 @@ use std::time::Duration;
 
 use crate::board::{ByColor, Vertex};
 use crate::game::GameError;
+use crate::text::printable;
+
+/// In characters. A failure may quote its input.
+const LONGEST_FAILURE: usize = 300;
 
 /// The text of a `?` response.
 #[derive(Debug)]
@@ -19,7 +23,9 @@ impl Failure {
     }
 
     pub fn because(cause: impl ToString) -> Self {
-        Self(cause.to_string().chars().take(300).collect::<String>().into())
+        let text: String = cause.to_string().chars().take(LONGEST_FAILURE).collect();
+        let lines: Vec<String> = text.lines().map(printable).collect();
+        Self(lines.join("\n").into())
     }
 }
 

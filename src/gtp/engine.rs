@@ -29,6 +29,8 @@ pub struct Engine {
     pub(super) is_loaded: bool,
     pub(super) takes_interrupts: bool,
     pub(super) has_quit: bool,
+    /// Whether `printsgf` may replace any file.
+    pub(super) force: bool,
     /// When the bot moved, if it is to think until its opponent does.
     pub(super) ponders_since: Option<Instant>,
     pub(super) stand_in: Option<StandIn>,
@@ -62,6 +64,7 @@ impl Engine {
             is_loaded: false,
             takes_interrupts: false,
             has_quit: false,
+            force: false,
             ponders_since: None,
             stand_in: None,
         }
@@ -82,6 +85,11 @@ impl Engine {
     /// Overrides the reply to `version`.
     pub fn set_version(&mut self, version: &str) {
         self.version = version.replace(char::is_control, " ");
+    }
+
+    /// Lets `printsgf` replace any file. By default it replaces only one that it wrote and nobody has changed since.
+    pub fn set_force(&mut self, force: bool) {
+        self.force = force;
     }
 
     /// The game on the board.

@@ -1,5 +1,6 @@
 //! A search: it grows its tree a batch of playouts at a time, and can be left and taken up again between batches.
 
+use std::cmp::Reverse;
 use std::sync::Arc;
 
 use super::backup::Backup;
@@ -9,7 +10,7 @@ use super::tree::{Edge, Node, NodeId, ROOT, Tree};
 use super::utility::Utility;
 use super::value_bias::BiasShare;
 use super::{Evaluation, Report, Request, SearchOptions};
-use crate::board::Move;
+use crate::board::{Move, PointSet};
 use crate::net::Position;
 
 const MAX_TREE_BYTES: usize = 200 << 20;
@@ -56,6 +57,7 @@ impl Search {
             position,
             options,
         };
+        search.drop_mirrored_moves();
         search.install_root();
         search.revalue();
         search
@@ -76,6 +78,26 @@ impl Search {
         }
         self.tree.keep_subtree(id);
         Some(self.tree)
+    }
+
+    /// Only a root knows its symmetries, so an inherited one may have searched several images of one move. The most
+    /// visited image stays, and stands for the others.
+    fn drop_mirrored_moves(&mut self) {
+        let mut by_visits = self.tree[ROOT].edges.clone();
+        by_visits.sort_by_key(|edge| Reverse(self.tree[edge.child].visits));
+        let mut covered = PointSet::EMPTY;
+        let mut dropped = Vec::new();
+        for edge in by_visits {
+            if edge.choice.vertex().is_some_and(|vertex| covered.contains(vertex)) {
+                self.tree[ROOT].visits -= self.tree[edge.child].visits;
+                dropped.push(edge.choice);
+            }
+            covered |= self.root_moves.equivalents(edge.choice).collect();
+        }
+        if !dropped.is_empty() {
+            self.tree[ROOT].edges.retain(|edge| !dropped.contains(&edge.choice));
+            self.tree.keep_subtree(ROOT);
+        }
     }
 
     fn install_root(&mut self) {

@@ -134,7 +134,8 @@ fn a_restriction_holds_to_its_depth_and_changes_no_other_request() {
 
 #[test]
 fn a_subtree_is_inherited_only_under_the_same_options() {
-    let mut position = position(LOPSIDED, Rules::Japanese);
+    // It has no symmetry after C1 either.
+    let mut position = position("X . . .\n. . . .\n. . . .", Rules::Japanese);
     let before = position.clone();
     let earlier = || searched(&before, SearchOptions::default(), 200, whoever_holds_c1);
     let best = earlier().report().best();
@@ -145,6 +146,22 @@ fn a_subtree_is_inherited_only_under_the_same_options() {
     assert_eq!(grow(inherited, 400, whoever_holds_c1).visits(), 400);
     let other = SearchOptions { seed: 1, ..SearchOptions::default() };
     assert_eq!(start(&position, other, whoever_holds_c1, Some(earlier())).visits(), 1);
+}
+
+#[test]
+fn an_inherited_tree_lists_each_move_of_a_symmetric_position_once() {
+    let centre_wins: WinChance = |position| holder(position, "B2").map_or(0.5, |color| 0.5 + 0.4 * color.sign());
+    let mut position = position(". . .\n. . .\n. . .", Rules::Japanese);
+    let earlier = searched(&position, SearchOptions::default(), 400, centre_wins);
+    position.play(at("B2"));
+    let inherited = start(&position, SearchOptions::default(), centre_wins, Some(earlier));
+    assert!(inherited.visits() > 20);
+
+    let search = grow(inherited, 300, centre_wins);
+    let mut listed: Vec<String> = Listed::root(&search, None).moves().map(|m| m.figures().choice.to_string()).collect();
+    listed.sort();
+    assert_eq!(listed.join(" "), "A1 A2 A3 B1 B3 C1 C2 C3 pass");
+    assert_eq!(search.report().candidates().iter().map(|candidate| candidate.visits).sum::<u32>(), 299);
 }
 
 #[test]

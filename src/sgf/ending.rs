@@ -1,62 +1,15 @@
 //! The end of a game in SGF: `RE`, `TB` and `TW`, and two private properties for what those cannot say.
 
 use super::point::{read_points, write_points};
-use super::{Node, NodeId, Record};
+use super::{Node, NodeId, Record, Recorded};
 use crate::board::{ByColor, Color, PointSet};
 use crate::game::{Game, Marks, Phase};
-use crate::score::{FinalPosition, Points};
+use crate::score::FinalPosition;
 
 const DEAD: &str = "DEAD";
 const SEKI: &str = "SEKI";
 const TERRITORY: ByColor<&str> = ByColor { black: "TB", white: "TW" };
-
-/// What `RE` says.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Recorded {
-    /// Black's lead.
-    Score(Points),
-    Resignation {
-        winner: Color,
-    },
-    Time {
-        winner: Color,
-    },
-    Forfeit,
-    /// With no margin that can be read.
-    Win {
-        winner: Color,
-    },
-    Void,
-}
-
-impl Record {
-    pub(crate) fn recorded_result(&self) -> Option<Recorded> {
-        let text = self.info("RE")?.to_lowercase().replace(',', ".");
-        let Some((winner, how)) = text.split_once('+') else {
-            return match text.as_str() {
-                "0" | "draw" | "jigo" => Some(Recorded::Score(Points::ZERO)),
-                "void" => Some(Recorded::Void),
-                _ => None,
-            };
-        };
-        let winner = winner.trim().parse().ok()?;
-        Some(match how.trim().trim_end_matches('.') {
-            "r" | "res" | "resign" | "resignation" => Recorded::Resignation { winner },
-            "t" | "time" | "timeout" => Recorded::Time { winner },
-            "f" | "forfeit" => Recorded::Forfeit,
-            margin => match read_margin(margin) {
-                Some(margin) => Recorded::Score(if winner == Color::Black { margin } else { -margin }),
-                None => Recorded::Win { winner },
-            },
-        })
-    }
-}
-
-/// A margin with a quarter is in stones, each worth two points.
-fn read_margin(text: &str) -> Option<Points> {
-    let number: f64 = text.trim_end_matches("points").trim_end_matches(['目', '집', ' ']).parse().ok()?;
-    Points::try_from(number).or_else(|_| Points::try_from(2.0 * number)).ok()
-}
+pub(super) const PROPERTIES: [&str; 4] = [TERRITORY.black, TERRITORY.white, DEAD, SEKI];
 
 pub(super) fn write(record: &mut Record, last: NodeId, game: &Game) {
     let Some(result) = game.result() else { return };
@@ -78,12 +31,13 @@ pub(super) fn read(record: &Record, game: &mut Game) {
     _ = match (record.recorded_result(), game.phase()) {
         (Some(Recorded::Resignation { winner }), _) => game.resign(winner.opponent()),
         (Some(Recorded::Time { winner }), _) => game.time_out(winner.opponent()),
+        (Some(Recorded::Forfeit { winner }), _) => game.forfeit(winner.opponent()),
         (Some(Recorded::Void), _) => game.abandon(),
         (Some(Recorded::Score(_) | Recorded::Win { .. }) | None, Phase::Marking(proposer)) => {
             let marks = record.main_line().last().and_then(|last| marks(record.node(last), game));
             marks.map_or(Ok(()), |marks| game.propose(proposer, marks).and_then(|()| game.accept(proposer.opponent())))
         }
-        _ => Ok(()),
+        (Some(Recorded::Score(_) | Recorded::Win { .. }) | None, _) => Ok(()),
     };
 }
 

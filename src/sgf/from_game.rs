@@ -2,24 +2,23 @@
 
 use super::header::SUICIDE;
 use super::point::{write_move, write_points, write_size};
-use super::{Record, ending, marking};
-use crate::game::{Event, Game};
+use super::{NodeId, Record, ending, marking};
+use crate::board::Size;
+use crate::game::{Event, Game, Settings};
 
 impl Record {
     /// A record of the game with its result (`RE`) and agreed marks (`TB`, `TW`), which reads back the same.
     pub fn from_game(game: &Game) -> Self {
         let (settings, mut record) = (game.settings(), Self::empty());
-        let (root, size, rules) = (record.add_game(), settings.size, settings.rules_name());
-        // With a decimal point, no reader takes a large komi for hundredths.
-        let komi = format!("{:.1}", f64::from(settings.komi));
+        let (root, size) = (record.add_game(), settings.size);
         let program = concat!("go-gtp:", env!("CARGO_PKG_VERSION"));
         for (name, value) in [
             ("FF", "4"),
             ("GM", "1"),
             ("AP", program),
             ("SZ", &write_size(size)),
-            ("KM", &komi),
-            ("RU", sgf_name(&rules)),
+            ("KM", &komi_text(settings)),
+            ("RU", &rules_text(settings)),
         ] {
             record.node_mut(root).add(name, value);
         }
@@ -30,13 +29,23 @@ impl Record {
             record.node_mut(root).add("HA", &game.handicap().to_string());
         }
 
-        let mut last = root;
-        for (index, event) in game.events().iter().enumerate() {
-            let is_setup = matches!(event, Event::Handicap { .. } | Event::Setup { .. });
-            if matches!(event, Event::Play { .. }) || (is_setup && index > 0) {
-                last = record.add_child(last);
+        let last = record.append_events(root, game.events(), size);
+        ending::write(&mut record, last, game);
+        record
+    }
+
+    /// Writes the events on from the node `last`, which takes a set-up that comes first. Returns the new last node.
+    pub(super) fn append_events<'a>(
+        &mut self,
+        mut last: NodeId,
+        events: impl IntoIterator<Item = &'a Event>,
+        size: Size,
+    ) -> NodeId {
+        for (index, event) in events.into_iter().enumerate() {
+            if matches!(event, Event::Play { .. }) || (is_set_up(event) && index > 0) {
+                last = self.add_child(last);
             }
-            let node = record.node_mut(last);
+            let node = self.node_mut(last);
             match event {
                 Event::Play { color, at } => node.add(color.letter(), &write_move(*at, size)),
                 Event::Handicap { stones } => write_points(node, "AB", stones.iter().copied(), size),
@@ -49,14 +58,23 @@ impl Record {
                 _ => marking::write(node, event, size),
             }
         }
-        ending::write(&mut record, last, game);
-        record
+        last
     }
 }
 
+pub(super) fn is_set_up(event: &Event) -> bool {
+    matches!(event, Event::Handicap { .. } | Event::Setup { .. })
+}
+
+/// With a decimal point, no reader takes a large komi for hundredths.
+pub(super) fn komi_text(settings: Settings) -> String {
+    format!("{:.1}", f64::from(settings.komi))
+}
+
 /// The standard's spelling, where it has one.
-fn sgf_name(rules: &str) -> &str {
-    match rules {
+pub(super) fn rules_text(settings: Settings) -> String {
+    let name = settings.rules_name();
+    let spelling = match name.as_str() {
         "japanese" => "Japanese",
         "chinese" => "Chinese",
         "aga" => "AGA",
@@ -64,5 +82,6 @@ fn sgf_name(rules: &str) -> &str {
         "tromp-taylor" => "Tromp-Taylor",
         "ing" => "GOE",
         other => other,
-    }
+    };
+    spelling.to_owned()
 }

@@ -1,5 +1,6 @@
 //! The komi, which servers write in points, in stones, in hundredths of either, or not at all.
 
+use super::numbers::{Amount, has_any, normalised};
 use super::{Record, Warning, excerpt};
 use crate::score::Points;
 
@@ -8,19 +9,38 @@ const USUAL_IN_STONES: [f64; 3] = [2.75, 3.25, 3.75];
 const USUAL_IN_POINTS: [f64; 8] = [0.0, 0.5, 4.5, 5.5, 6.5, 7.0, 7.5, 8.0];
 /// A komi this large is likelier to be in tenths or hundredths than to be meant.
 const SUSPECT: f64 = 50.0;
+/// The words for komi, for an even game, and for Black or the first player, who gives it.
+const USUAL_WORDS: [&str; 20] = [
+    "komi",
+    "white gets",
+    "black gives",
+    "コミ",
+    "こみ",
+    "込み",
+    "込",
+    "互先",
+    "先番",
+    "黒",
+    "黑",
+    "先",
+    "贴目",
+    "貼目",
+    "贴",
+    "貼",
+    "还",
+    "덤",
+    "호선",
+    "흑",
+];
+/// The words for a komi that Black gets.
+const REVERSE_WORDS: &[&str] = &["reverse", "black gets", "white gives", "逆", "倒", "白贴", "白貼", "역"];
+const NO_KOMI: [&str; 7] = ["none", "no komi", "なし", "無し", "コミなし", "无", "없음"];
 
 /// What a record says of its komi.
 #[derive(Default)]
 pub(super) struct Komi {
     pub points: Option<Points>,
     pub warning: Option<Warning>,
-}
-
-/// A number, and what follows it.
-struct Written {
-    number: f64,
-    has_fraction: bool,
-    is_in_stones: bool,
 }
 
 impl Record {
@@ -32,7 +52,15 @@ impl Record {
         };
         let property = format!("{name}[{}]", excerpt(&text));
         let ignored = || Komi { points: None, warning: Some(Warning::Ignored(property.clone())) };
-        let Some(written) = Written::read(&text) else { return ignored() };
+        let text = normalised(&text);
+        if NO_KOMI.contains(&text.as_str()) {
+            return Komi { points: Some(Points::ZERO), warning: None };
+        }
+        let Some(mut written) = Amount::read(&text) else { return ignored() };
+        let is_reversed = has_any(&text, REVERSE_WORDS);
+        if is_reversed {
+            written.number = -written.number.abs();
+        }
         let from_fox = self.is_written_by("foxwq");
         if from_fox && written.number == 0.0 && self.declared_handicap() == 0 {
             return Komi { points: None, warning: Some(Warning::UsualKomi) };
@@ -50,35 +78,16 @@ impl Record {
         let Ok(komi) = Points::try_from((2.0 * exact).round() / 2.0) else { return ignored() };
 
         let is_doubtful = f64::from(komi) != exact
+            || is_reversed
+            || !is_usual_prefix(&written.prefix)
             || (is_in_hundredths && !USUAL_IN_POINTS.contains(&exact.abs()))
             || (exact.abs() >= SUSPECT && !self.is_written_by(env!("CARGO_PKG_NAME")));
         Komi { points: Some(komi), warning: is_doubtful.then_some(Warning::Komi { property, komi }) }
     }
 }
 
-impl Written {
-    /// Reads `6.5`, `6,5`, `6.5 points`, `6目半` and `3又3/4子`.
-    fn read(text: &str) -> Option<Self> {
-        let text = text.replace(',', ".").replace('−', "-");
-        let length = text.find(|symbol: char| !symbol.is_ascii_digit() && !"+-.".contains(symbol));
-        let (digits, rest) = text.split_at(length.unwrap_or(text.len()));
-        let whole: f64 = digits.parse().ok()?;
-        let has_any = |words: &[&str]| words.iter().any(|word| rest.contains(word));
-        let fraction = if has_any(&["1/2", "½", "半", "반"]) {
-            0.5
-        } else if has_any(&["3/4", "¾"]) {
-            0.75
-        } else if has_any(&["1/4", "¼"]) {
-            0.25
-        } else if rest.contains(char::is_numeric) {
-            return None;
-        } else {
-            0.0
-        };
-        Some(Self {
-            number: whole + f64::copysign(fraction, whole),
-            has_fraction: digits.contains('.') || fraction > 0.0,
-            is_in_stones: has_any(&["子", "stone"]),
-        })
-    }
+/// Whether the words before the number leave no doubt that it is White who gets it.
+fn is_usual_prefix(prefix: &str) -> bool {
+    let rest = USUAL_WORDS.iter().fold(prefix.to_owned(), |rest, word| rest.replace(word, ""));
+    !rest.contains(char::is_alphanumeric)
 }

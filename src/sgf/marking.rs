@@ -9,6 +9,7 @@ use crate::game::{Event, Game, Phase};
 const DISPUTED: &str = "DISPUTED";
 /// Each step of the marking, in order.
 pub(super) const STEPS: &str = "MARKING";
+pub(super) const PROPERTIES: [&str; 2] = [DISPUTED, STEPS];
 
 pub(super) fn write(node: &mut Node, event: &Event, size: Size) {
     let step = match *event {

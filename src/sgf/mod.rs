@@ -13,6 +13,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod continuation;
 mod decode;
 mod ending;
 mod from_game;
@@ -22,8 +23,10 @@ mod import;
 mod komi;
 mod marking;
 mod node;
+mod numbers;
 mod parse;
 mod point;
+mod recorded;
 mod set_up;
 mod to_game;
 mod tree;
@@ -34,9 +37,11 @@ pub use node::Node;
 pub use tree::{NodeId, Record};
 pub use warning::Warning;
 
-pub(crate) use ending::Recorded;
+pub(crate) use numbers::normalised;
 pub(crate) use point::write_move;
+pub(crate) use recorded::Recorded;
 pub(crate) use to_game::Replay;
+pub(crate) use tree::read_up_to_limit;
 
 use std::fmt;
 

@@ -38,7 +38,11 @@ impl Record {
     /// assert_eq!(refusal.to_string(), "move 2, B[cc]: it is white's turn");
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
-    pub fn resume(&self, mut defaults: Settings) -> Result<Game, SgfError> {
+    pub fn resume(&self, defaults: Settings) -> Result<Game, SgfError> {
+        self.replay_refereed(defaults).map(|replay| replay.game)
+    }
+
+    pub(crate) fn replay_refereed(&self, mut defaults: Settings) -> Result<Replay, SgfError> {
         defaults.free_play = false;
         let settings = self.settings(defaults)?;
         let handicap = self.handicap(settings.size);
@@ -46,7 +50,7 @@ impl Record {
         // This program's own set-up nodes are read exactly as they were written.
         reader.is_exact = self.is_written_by(env!("CARGO_PKG_NAME"));
         let handicap = handicap.filter(|handicap| !reader.is_exact || handicap.moves > 0);
-        reader.run(handicap, None).map(|replay| replay.game)
+        reader.run(handicap, None)
     }
 
     /// The game up to the position before the record's move number `stop`.
@@ -136,15 +140,17 @@ impl<'a> Reader<'a> {
         let (number, property) = (self.moves_read, || format!("{}[{}]", color.letter(), excerpt(value)));
         let choice = read_move(value, self.game.settings().size)
             .ok_or_else(|| SgfError::OffBoard { number, property: property() })?;
-        let played = match self.game.play(color, choice) {
+        // Unlike a new move, an event may be a suicide that the game tolerates.
+        let event = || Event::Play { color, at: choice };
+        let played = match self.game.apply(event()) {
             // A record is what happened, even a ko retaken at once.
             Err(GameError::Illegal(IllegalMove::Ko(_))) if !self.is_refereed() => {
                 self.edit(Event::turn_of(color))?;
-                self.game.play(color, choice)
+                self.game.apply(event())
             }
             Err(GameError::Stopped) => {
                 marking::dispute(&mut self.game);
-                self.game.play(color, choice)
+                self.game.apply(event())
             }
             other => other,
         };

@@ -1,6 +1,6 @@
 //! The tree of a file. Nodes live in one list, so that no depth can overflow the stack.
 
-use std::io::Read;
+use std::io::{self, Read};
 use std::mem::discriminant;
 
 use super::{MAX_BYTES, Node, SgfError, Warning, decode, import, parse};
@@ -36,9 +36,7 @@ impl Record {
 
     /// As [`Self::parse`], reading no more than the limit.
     pub fn from_reader(source: impl Read) -> Result<Self, SgfError> {
-        let mut bytes = Vec::new();
-        source.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-        Self::parse(&bytes)
+        Self::parse(&read_up_to_limit(source)?)
     }
 
     /// The root of each game.
@@ -116,4 +114,11 @@ impl Record {
         let first = self.flaws.partition_point(|flaw| flaw.0.0 < root.0);
         self.flaws[first..].iter().take_while(move |flaw| flaw.0 == root).map(|flaw| &flaw.1)
     }
+}
+
+/// Reads just enough of a source that is too large to know that it is.
+pub(crate) fn read_up_to_limit(source: impl Read) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    source.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    Ok(bytes)
 }

@@ -76,6 +76,7 @@ impl Record {
         warnings.extend(self.rule_set().err());
         warnings.extend(self.komi().warning);
         warnings.extend(self.handicap_warning());
+        warnings.extend(self.result_warning());
         warnings
     }
 }

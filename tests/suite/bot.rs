@@ -71,7 +71,8 @@ fn level_1_beats_random_play() {
                 step(&mut bot, &mut game)
             }
         }
-        wins += u32::from(game.result().unwrap_or_else(|| bot.count(&game)).winner == Some(Black));
+        let result = game.result().unwrap_or_else(|| bot.count(&game));
+        wins += u32::from(result.estimate.map_or(result.winner, |estimate| estimate.leader) == Some(Black));
     }
     assert!(wins >= 8, "{wins}");
 }
@@ -173,7 +174,7 @@ fn white_does_not_resign_a_handicap_game_early() {
 }
 
 #[test]
-fn in_marking_it_proposes_its_view_accepts_a_gift_and_disputes_once() {
+fn in_marking_it_proposes_its_view_accepts_a_gift_and_disputes_a_lost_game_once() {
     let (mut bot, mut game) = (bot(level(1), |_| ()), walls());
     assert_eq!(bot.mark(&mut game, White), Err(GameError::OutOfTurn(Black)));
     let mut proposed = game.clone();

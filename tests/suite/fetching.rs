@@ -1,6 +1,6 @@
 //! `go-gtp networks`, and networks by name. The only server is on loopback.
 
-use std::io::{BufRead, BufReader, Write};
+use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpListener;
 use std::process::Command;
 
@@ -55,4 +55,24 @@ fn a_fetch_asks_the_mirror_through_any_proxy_and_keeps_nothing_bad() {
     let requests = server.join().unwrap();
     assert_eq!(requests[0], "GET /files/v1.17.1/b10c384h6nbttflrs.bin.gz HTTP/1.1");
     assert!(requests[1].contains(&address.to_string()) && folder.names().is_empty(), "{requests:?}");
+}
+
+#[test]
+fn a_fetch_goes_through_a_socks_proxy_and_never_round_one() {
+    let folder = Folder::with(&[]);
+    let [mirror, proxy] = [(); 2].map(|()| TcpListener::bind("127.0.0.1:0").unwrap());
+    let fetch = format!("networks fetch b10c384 --mirror http://{}", mirror.local_addr().unwrap());
+    let address = proxy.local_addr().unwrap();
+    let greeting = std::thread::spawn(move || {
+        let mut version = [0];
+        proxy.accept().unwrap().0.read_exact(&mut version).unwrap();
+        version[0]
+    });
+    assert!(!Run::of(command(&folder, &fetch).env("ALL_PROXY", format!("socks5://{address}")), "").succeeded);
+    let unknown = Run::of(command(&folder, &fetch).env("ALL_PROXY", format!("socks9://me:secret@{address}")), "");
+    assert!(unknown.err.contains("ALL_PROXY is not a proxy's") && !unknown.err.contains("secret"), "{}", unknown.err);
+
+    mirror.set_nonblocking(true).unwrap();
+    assert!(mirror.accept().is_err(), "the mirror was asked directly");
+    assert_eq!(greeting.join().unwrap(), 5);
 }

@@ -38,11 +38,11 @@ fn wildcards_are_expanded_and_brackets_are_not() {
 
 #[test]
 fn a_count_differs_only_from_a_result_that_it_contradicts() {
-    let results = ["B+R", "W+R", "W+T", "W+F", "Void", "B+", "W+", "B+3.5", "B+1.75", "B+4.5"];
+    let results = ["B+R", "W+R", "W+T", "W+F", "84수 백3.5집승", "Void", "B+", "W+", "B+3.5", "B+1.75", "B+4.5"];
     let games = results.map(|result| WALLS.replace("KM", &format!("RE[{result}]KM"))).concat();
     let lines = Folder::with(&[]).run("score --json -", games + "(;SZ[9]RE[B+R];B[cc];W[gg])").json_lines();
     let differing: Vec<_> = lines.iter().filter(|line| line["differs"] == true).map(|line| &line["recorded"]).collect();
-    assert_eq!((lines.len(), json!(differing)), (11, json!(["W+R", "W+", "B+4.5"])));
+    assert_eq!((lines.len(), json!(differing)), (12, json!(["W+R", "84수 백3.5집승", "W+", "B+4.5"])));
 }
 
 #[test]
@@ -83,7 +83,8 @@ fn a_second_review_replaces_its_own_notes_and_keeps_a_persons() {
 
     let edited = once.replace("]SUGGESTED", " I see.]SUGGESTED");
     fs::write(folder.path("edited.sgf"), &edited).unwrap();
-    assert_eq!(review("edited.sgf", "again.sgf"), edited);
+    let after_seal = |text: &str| text.split_once("SZ[").unwrap().1.to_owned();
+    assert_eq!(after_seal(&review("edited.sgf", "again.sgf")), after_seal(&edited));
 }
 
 #[test]
@@ -95,9 +96,9 @@ fn outputs_that_would_lose_a_file_are_refused() {
     for (arguments, cause) in [
         ("review game.sgf --sgf o --html ./o", "name the same file"),
         ("review game.sgf --sgf locked", "read-only"),
-        ("review game.sgf --sgf o --html no/page", "its folder does not exist"),
+        ("review game.sgf --sgf o --html other.sgf/page", "cannot write other.sgf/page"),
         ("review game.sgf --model other.sgf --sgf other.sgf", "is the input"),
-        ("score --svg other.sgf game.sgf", "is a game record"),
+        ("score --svg other.sgf game.sgf", "already exists"),
     ] {
         let run = folder.run(arguments, "");
         assert!(!run.succeeded && run.err.contains(cause), "{arguments}: {}", run.err);
@@ -138,6 +139,30 @@ fn an_error_does_not_pass_escape_codes_on() {
         let run = Run::of(Folder::with(&[]).command(arguments).env("CLICOLOR_FORCE", "1"), "");
         assert!(!run.succeeded && !run.err.is_empty() && !run.err.contains(['\x1b', '\x07']), "{:?}", run.err);
     }
+}
+
+#[test]
+fn json_escapes_what_a_terminal_would_act_on() {
+    let name = "a\u{9b}2J\u{202e}b\u{7f}";
+    let folder = Folder::with(&[("game.sgf", &SHORT.replace("SZ", &format!("PB[{name}]SZ")))]);
+    let query = json!({ "id": name, "action": "query_version" }).to_string();
+    for (arguments, pointer) in [
+        ("score --json game.sgf", "/black"),
+        (&format!("{REVIEW} --json game.sgf"), "/players/black/name"),
+        ("analysis", "/id"),
+    ] {
+        let run = folder.run(arguments, &query);
+        assert!(run.out.is_ascii() && !run.out.contains('\x7f'), "{:?}", run.out);
+        assert_eq!(run.json_lines()[0].pointer(pointer).unwrap(), name);
+    }
+}
+
+#[test]
+fn a_record_with_a_suicide_that_its_rules_forbid_reads_back() {
+    let commands = "boardsize 5\nkata-set-rules new-zealand\ngogui-play_sequence b A1 w A3 w B2 w B1 b A2\n\
+        kata-set-rules chinese\nprintsgf own.sgf\nclear_board\nloadsgf own.sgf\nlist_stones w\nlist_stones b\n";
+    let out = Folder::with(&[]).run("", commands).out;
+    assert!(out.ends_with("= A3 B2 B1\n\n= \n\n") && !out.contains('?'), "{out}");
 }
 
 #[cfg(unix)]

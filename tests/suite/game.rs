@@ -73,6 +73,7 @@ fn the_result_shows_its_workings() {
         "scores": {"black": 14.0, "white": 21.5}, "territory": {"black": 14, "white": 17},
         "prisoners": {"black": 2, "white": 0}, "area": {"black": 21, "white": 28},
         "komi": 6.5, "compensation": 0.0, "dame": 0, "margin": 7.5, "places": {"black": 2, "white": 1},
+        "agreed": true,
         "sentence": "White wins by 7.5 points.",
     });
     assert_eq!(serde_json::to_value(result).unwrap(), expected);
@@ -163,8 +164,8 @@ fn a_log_with_an_illegal_event_or_an_unknown_format_is_refused() {
     let log = include_str!("../data/log-format-1.json");
     let cause = IllegalMove::Occupied(at("C3")).into();
     assert_eq!(Game::from_json(&log.replacen("\"D4\"", "\"C3\"", 1)), Err(LogError::Illegal { number: 3, cause }));
-    assert_eq!(Game::from_json(r#"{"format":3,"other":[]}"#), Err(LogError::Format(3)));
-    assert!(serde_json::from_str::<Game>(&log.replace("\"format\": 1", "\"format\": 3")).is_err());
+    assert_eq!(Game::from_json(r#"{"format":4,"other":[]}"#), Err(LogError::Format(4)));
+    assert!(serde_json::from_str::<Game>(&log.replace("\"format\": 1", "\"format\": 4")).is_err());
 }
 
 fn any_event() -> impl Strategy<Value = Event> {

@@ -13,6 +13,7 @@ mod gtp_streams;
 mod helpers;
 mod import;
 mod judgement;
+mod keeping;
 mod network;
 mod passing;
 mod random_network;
@@ -21,4 +22,8 @@ mod released;
 mod rules;
 mod score;
 mod sgf;
+mod sore_loser;
 mod stand_in;
+#[cfg(unix)]
+mod terminal;
+mod unfinished;

@@ -134,3 +134,18 @@ fn white_does_not_settle_for_a_corner_of_an_open_board() {
         . . . . X X O O .";
     assert_ne!(bot(level(7), |_| ()).choose(&game_from(open, |_| ()), White), Decision::Play(Move::Pass));
 }
+
+#[test]
+fn against_an_opponent_who_only_passes_it_stops_once_nothing_can_live() {
+    for (number, rules) in [(1, Rules::Japanese), (7, Rules::Chinese)] {
+        let mut settings = Settings::new(size(9));
+        settings.rules = rules;
+        let (mut game, mut bot) = (Game::new(settings), bot(level(number), |_| ()));
+        while let Decision::Play(Move::Play(vertex)) = bot.choose(&game, Black) {
+            play(&mut game, &format!("{vertex} pass"));
+        }
+        assert!((6..=20).contains(&game.board().stones(Black).count()), "{:?}", game.board());
+        play(&mut game, "pass");
+        assert_eq!(bot.count(&game).area.unwrap().black, 81);
+    }
+}

@@ -24,9 +24,41 @@ fn ranks_are_read_as_people_write_them() {
     for text in ["12k", "12K", "12 kyu", " 12-kyu "] {
         assert_eq!(text.parse::<Rank>().unwrap().to_string(), "12k");
     }
-    for text in ["", "k", "12", "0k", "26k", "9d", "1p", "-3k", "1.5d", "999999999999k"] {
-        assert!(text.parse::<Rank>().unwrap_err().to_string().contains("is not a rank from 25k"), "{text}");
+    for text in ["", "k", "12", "0k", "31k", "10d", "10p", "-3k", "1.5d", "999999999999k", "NR"] {
+        assert!(text.parse::<Rank>().unwrap_err().to_string().contains("is not a rank from 30k"), "{text}");
     }
+    for (text, rank) in [
+        ("30k", "30k"),
+        ("15k* IGS", "15k"),
+        ("１８級", "18k"),
+        ("9d", "9d"),
+        ("初段", "1d"),
+        ("アマ六段", "6d"),
+        ("4단", "4d"),
+        ("9p, Kisei", "9p"),
+        ("9DP", "9p"),
+        ("P9段", "9p"),
+        ("P2", "2p"),
+        ("3 dan pro", "3p"),
+    ] {
+        assert_eq!(text.parse::<Rank>().unwrap().to_string(), rank, "{text}");
+    }
+    assert!("1p".parse::<Rank>().unwrap() > "9d".parse().unwrap());
+}
+
+#[test]
+fn every_rank_in_the_help_can_be_asked_for_and_none_beyond_reach_is_claimed() {
+    let folder = Folder::with(&[]);
+    let help = folder.run("--help", "").out;
+    let ranks = help.lines().find_map(|line| line.trim().strip_prefix("rank ")).unwrap();
+    assert_eq!(ranks.split_whitespace().count(), 10);
+    for rank in ranks.split_whitespace() {
+        let run = folder.run(&format!("--rank {rank}"), "rank\n");
+        assert_eq!((run.out, run.err), (format!("= {rank}\n\n"), String::new()));
+    }
+    let run = folder.run("--rank 9p", "rank\n");
+    assert!(run.out == "= 4d\n\n" && run.err.contains("cannot play at 9p"), "{}", run.err);
+    assert_eq!(self_play(rank("3d"), size(5), 1, 4), self_play(level(9), size(5), 1, 4));
 }
 
 #[test]
@@ -42,10 +74,7 @@ fn a_rank_finishes_its_games_on_any_board() {
     for board in ["2", "3x8", "7"] {
         assert!(matches!(self_play(rank("25k"), board.parse().unwrap(), 1, 400).phase(), Phase::Marking(_)), "{board}");
     }
-    assert_eq!(
-        self_play(Strength::Rank(Rank::STRONGEST), size(25), 1, 1).board().stones(go_gtp::board::Color::Black).count(),
-        1
-    );
+    assert_eq!(self_play(rank("2d"), size(25), 1, 1).board().stones(go_gtp::board::Color::Black).count(), 1);
 }
 
 #[test]

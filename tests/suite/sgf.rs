@@ -74,6 +74,16 @@ fn komi_is_read_as_servers_write_it() {
         ("KM[3.5]", 3.5),
         ("KM[5目半]", 5.5),
         ("KM[3又3/4子]", 7.5),
+        ("KM[黒5目半]", 5.5),
+        ("KM[先番４目半]", 4.5),
+        ("KM[コミ五目半]", 5.5),
+        ("KM[半目]", 0.5),
+        ("KM[黑贴3又3/4子]", 7.5),
+        ("KM[덤 5집반]", 5.5),
+        ("KM[Komi: 7.5 points]", 7.5),
+        ("KM[.5]", 0.5),
+        ("KM[逆コミ5目]", -5.0),
+        ("KM[なし]", 0.0),
         ("KO[7.5]", 7.5),
         ("KO[7.5]KM[0.5]", 0.5),
         ("SZ[9];B[aa]KO[1]", 6.5),
@@ -138,6 +148,9 @@ fn what_is_ignored_or_guessed_is_reported() {
     for (text, message) in [
         ("(;RU[Martian])", "RU[Martian] is not a known rule set, and is ignored"),
         ("(;KM[six])", "KM[six] is not understood, and is ignored"),
+        ("(;KM[白5目半])", "KM[白5目半] is taken for a komi of 5.5"),
+        ("(;KM[5 or 6])", "KM[5 or 6] is not understood, and is ignored"),
+        ("(;RE[see the notes])", "RE[see the notes] is not understood, and is ignored"),
         ("(;KM[65])", "KM[65] is taken for a komi of 65"),
         ("(;KM[6.2])", "KM[6.2] is taken for a komi of 6"),
         ("(;KM[0]AP[foxwq])", "Fox's KM[0] in an even game is taken for the usual komi of the rules"),
@@ -318,4 +331,12 @@ proptest! {
         let again = Record::parse(record.to_string().as_bytes()).unwrap();
         prop_assert_eq!((again.node(again.root()).text("GN"), again.main_line().count()), (Some(text), 1));
     }
+}
+
+#[test]
+fn a_forfeit_is_a_result_and_is_written_back_as_one() {
+    let game = load("(;SZ[9]RE[B+F];B[ee])").unwrap();
+    assert_eq!(game.result().unwrap().to_string(), "Black wins by forfeit.");
+    assert!(Record::from_game(&game).to_string().contains("RE[B+F]"));
+    assert_eq!(go_gtp::game::Game::from_json(&game.to_json()).unwrap(), game);
 }

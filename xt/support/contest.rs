@@ -70,7 +70,9 @@ impl Contest {
         }
         let result = game.result().unwrap_or_else(|| self.judge.count(&game));
         self.tally.games += 1;
-        self.tally.wins += result.winner.map_or(0.5, |winner| f64::from(winner == first));
+        // A game that was cut short goes to the leader.
+        let winner = result.estimate.map_or(result.winner, |estimate| estimate.leader);
+        self.tally.wins += winner.map_or(0.5, |winner| f64::from(winner == first));
         Ok((game, result, first))
     }
 

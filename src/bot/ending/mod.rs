@@ -7,9 +7,9 @@ mod signs;
 use std::time::Instant;
 
 use self::probe::{Finding, Probe};
-use self::signs::{NeutralPoints, OPEN, playable_points, points_in_doubt, room_to_live, spoils_own_eyes};
+use self::signs::{NeutralPoints, OPEN, playable_points, points_in_doubt, room_to_deny, room_to_live, spoils_own_eyes};
 use super::budget::Budget;
-use crate::board::{Color, Move, PointSet, Vertex};
+use crate::board::{Move, PointSet, Vertex};
 use crate::game::Game;
 use crate::judge::{Effort, Judge, Judgement, vital_moves};
 use crate::net::Position;
@@ -203,8 +203,9 @@ impl<'a> Inspection<'a> {
 
     /// Tries to live, or to leave the opponent no room to.
     fn move_for_life(&self) -> Option<Vertex> {
-        let room = |color: Color| room_to_live(self.position.board(), self.judgement.marks().dead, color);
-        let points = room(Color::Black) | room(Color::White);
+        let (board, mover) = (self.position.board(), self.position.mover());
+        let dead = self.judgement.marks().dead;
+        let points = room_to_live(board, dead, mover) | room_to_deny(board, dead, mover);
         self.best_quiet_move(points).filter(|_| self.can_spare_a_point()).map(|finding| finding.vertex)
     }
 

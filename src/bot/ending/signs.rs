@@ -74,16 +74,40 @@ impl NeutralPoints {
     }
 }
 
-/// Where a colour without a living stone could still try to live, and where one with living stones could if much of
-/// the board is untouched. The network may be sure that it cannot, as against a large handicap, but to people such a
-/// game has hardly begun.
-pub(super) fn room_to_live(board: &Board, dead: PointSet, color: Color) -> PointSet {
-    let (living, opposing) = (board.stone_set(color) - dead, board.stone_set(color.opponent()));
-    let has_not_played = board.stone_set(color).is_empty() && board.captures()[color.opponent()] == 0;
-    let elbow_room = if living.is_empty() { LIVING_ELBOW_ROOM } else { 2 * board.size().area() / 5 };
-    let is_roomy = |area: &PointSet| area.len() >= LIVING_ROOM && (*area - opposing.grown()).len() >= elbow_room;
-    let areas = (board.points() - opposing).components().filter(|area| (*area & living).is_empty());
-    areas.filter(|area| has_not_played || is_roomy(area)).collect()
+/// The areas in which a colour has no living stone. The network may be sure that nothing can live there, as against a
+/// large handicap, but to people a game with wide vacancies has hardly begun.
+struct Vacancies {
+    areas: PointSet,
+    /// The points of the larger areas that touch no opposing stone.
+    elbow_room: PointSet,
+    /// How many of those are worth a try: few for a colour that lives nowhere, and otherwise much of the board.
+    least_elbow_room: usize,
+}
+
+impl Vacancies {
+    fn of(board: &Board, dead: PointSet, color: Color) -> Self {
+        let living = board.stone_set(color) - dead;
+        let opposing = board.stone_set(color.opponent());
+        let areas: PointSet = (board.points() - opposing).components().filter(|area| !area.meets(living)).collect();
+        Self {
+            areas,
+            elbow_room: areas_of_at_least(LIVING_ROOM, areas) - opposing.grown(),
+            least_elbow_room: if living.is_empty() { LIVING_ELBOW_ROOM } else { 2 * board.size().area() / 5 },
+        }
+    }
+}
+
+/// Where the mover could still try to live. Until it has played at all, that is anywhere.
+pub(super) fn room_to_live(board: &Board, dead: PointSet, mover: Color) -> PointSet {
+    let Vacancies { areas, elbow_room, least_elbow_room } = Vacancies::of(board, dead, mover);
+    let has_not_played = board.stone_set(mover).is_empty() && board.captures()[mover.opponent()] == 0;
+    areas.components().filter(|&area| has_not_played || (area & elbow_room).len() >= least_elbow_room).collect()
+}
+
+/// Where the opponent could, and a stone would take that room away. Scraps of elbow room that lie apart are no room.
+pub(super) fn room_to_deny(board: &Board, dead: PointSet, mover: Color) -> PointSet {
+    let Vacancies { elbow_room, least_elbow_room, .. } = Vacancies::of(board, dead, mover.opponent());
+    areas_of_at_least(least_elbow_room, elbow_room)
 }
 
 /// The points in and beside the areas whose owner is in doubt. The mover is warier of its own than hopeful of others.

@@ -111,7 +111,7 @@ pub fn gtp(args: &ConfigArgs, flags: &EngineFlags) -> anyhow::Result<()> {
         (settings(flags, &options.config)?, options.config.announces_start, model_name(&options));
     let mut engine = Engine::new(Bot::new(options), settings);
     engine.stand_in_for_katago(|line| note(line));
-    flags.rename(&mut engine);
+    flags.configure(&mut engine);
     if announces {
         note(format!("{}\nModel name: {name}\nGTP ready, beginning main protocol loop", banner()));
     }

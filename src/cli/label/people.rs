@@ -14,6 +14,7 @@ use crate::board::{ByColor, Color, Move, Size};
 use crate::bot::{Bot, Rank};
 use crate::cli::listing::list_files;
 use crate::cli::{EngineFlags, note, records};
+use crate::files::{self, Replace};
 use crate::game::{Event, Game};
 use crate::net::{Encoder, Position, Viewing};
 use crate::search::{Evaluation, SearchOptions};
@@ -46,6 +47,7 @@ pub fn run(args: &Args, flags: &EngineFlags) -> anyhow::Result<()> {
     let (bot, rng) = (Bot::new(flags.options()?), ChaCha8Rng::seed_from_u64(flags.seed.unwrap_or(0)));
     let mut labeller = Labeller { bot, encoder: Encoder::default(), rng, thin_small: args.thin_small };
     fs::create_dir_all(&args.folder).with_context(|| format!("cannot create {}", args.folder.display()))?;
+    let replace = Replace::Nothing.or_forced(flags.force);
     let (mut files, mut used, mut skipped) = (HashMap::<Size, BufWriter<File>>::new(), 0, 0);
     for listed in list_files(&args.records) {
         let collection = records::read(&listed.path).with_context(|| listed.path.display().to_string())?;
@@ -58,7 +60,9 @@ pub fn run(args: &Args, flags: &EngineFlags) -> anyhow::Result<()> {
             let cannot_write = || format!("cannot write {}", path.display());
             let file = match files.entry(game.settings().size) {
                 Entry::Occupied(open) => open.into_mut(),
-                Entry::Vacant(new) => new.insert(BufWriter::new(File::create(&path).with_context(cannot_write)?)),
+                Entry::Vacant(new) => {
+                    new.insert(BufWriter::new(files::create(&path, replace).with_context(cannot_write)?))
+                }
             };
             file.write_all(&labeller.examples(&game, ranks)).with_context(cannot_write)?;
             used += 1;

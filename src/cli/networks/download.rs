@@ -3,16 +3,29 @@
 use std::io::Read;
 use std::time::Duration;
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 use indicatif::ProgressBar;
-use ureq::Agent;
 use ureq::config::ConfigBuilder;
 use ureq::typestate::AgentScope;
+use ureq::{Agent, Proxy};
 
 /// For each step. The whole download may take as long as it needs.
 const PATIENCE: Option<Duration> = Some(Duration::from_secs(60));
 
-/// Follows redirects, and takes its proxy from the environment.
+const PROXY_VARIABLES: [&str; 6] = ["ALL_PROXY", "all_proxy", "HTTPS_PROXY", "https_proxy", "HTTP_PROXY", "http_proxy"];
+
+/// ureq passes over a proxy that it cannot read, and may then connect directly. The value is not quoted, since it can
+/// hold a password.
+pub fn check_proxies() -> anyhow::Result<()> {
+    for name in PROXY_VARIABLES {
+        let Some(value) = std::env::var_os(name).filter(|value| !value.is_empty()) else { continue };
+        let is_usable = value.to_str().is_some_and(|address| Proxy::new(address).is_ok());
+        ensure!(is_usable, "{name} is not a proxy's address, such as http://HOST:PORT or socks5h://HOST:PORT");
+    }
+    Ok(())
+}
+
+/// Follows redirects, and takes its proxy from the environment or from Windows' settings.
 pub fn config() -> ConfigBuilder<AgentScope> {
     // ureq's own choice, aws-lc, is far slower to build and harder to cross-build. This fails only if one is set.
     #[allow(

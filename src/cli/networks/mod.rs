@@ -10,7 +10,7 @@ use anyhow::{Context, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use self::known::{KNOWN, Known};
-use crate::files::{Destination, write_whole};
+use crate::files::{self, Destination, Replace};
 
 const RELEASES: &str = "https://github.com/lightvector/KataGo/releases/download";
 
@@ -33,12 +33,13 @@ enum Action {
     },
 }
 
-pub fn run(args: &Args) -> anyhow::Result<()> {
+pub fn run(args: &Args, force: bool) -> anyhow::Result<()> {
     let text = match &args.action {
         None => list(&folder()?),
         Some(Action::Fetch { name, mirror }) => {
             let known = Known::named(name).with_context(|| format!("no network is called {name}"))?;
-            let path = fetch(known, mirror, &folder()?, &download::config().build().new_agent())?;
+            download::check_proxies()?;
+            let path = fetch(known, mirror, &folder()?, &download::config().build().new_agent(), force)?;
             format!("{name} is in {}. Use it with --model {name}.\n", shown(&path))
         }
     };
@@ -52,6 +53,10 @@ pub fn resolve(model: &Path) -> anyhow::Result<PathBuf> {
     let (name, path) = (known.name, folder()?.join(known.file_name()));
     ensure!(path.exists(), "the network {name} has not been fetched: run `go-gtp networks fetch {name}`");
     Ok(path)
+}
+
+pub fn is_fetched(name: &str) -> bool {
+    Known::named(name).is_some() && resolve(Path::new(name)).is_ok()
 }
 
 fn folder() -> anyhow::Result<PathBuf> {
@@ -76,8 +81,9 @@ fn list(folder: &Path) -> String {
     format!("{text}\nThey are kept in {}. Get one with `go-gtp networks fetch NAME`.\n", shown(folder))
 }
 
-/// Nothing reaches the disk until it has been checked. A sound copy that is there already is kept.
-fn fetch(known: &Known, mirror: &str, folder: &Path, agent: &ureq::Agent) -> anyhow::Result<PathBuf> {
+/// Nothing reaches the disk until it has been checked. A sound copy that is there already is kept, and any other file
+/// of that name is set aside.
+fn fetch(known: &Known, mirror: &str, folder: &Path, agent: &ureq::Agent, force: bool) -> anyhow::Result<PathBuf> {
     let (path, url) = (folder.join(known.file_name()), format!("{}/{}", mirror.trim_end_matches('/'), known.path));
     if std::fs::read(&path).is_ok_and(|bytes| known.check(&bytes).is_ok()) {
         return Ok(path);
@@ -86,12 +92,14 @@ fn fetch(known: &Known, mirror: &str, folder: &Path, agent: &ureq::Agent) -> any
     let progress = ProgressBar::new(known.bytes).with_style(style);
     let attempt = || {
         let cannot_write = || format!("cannot write {}", path.display());
-        if folder.exists() {
-            Destination::of(&path).with_context(cannot_write)?;
-        }
+        Destination::of(&path).with_context(cannot_write)?;
         let bytes = download::get(agent, &url, known.bytes + 1, &progress)?;
         known.check(&bytes)?;
-        std::fs::create_dir_all(folder).and_then(|()| write_whole(&path, bytes)).with_context(cannot_write)
+        if !force && path.exists() {
+            let aside = files::rename(&path, files::numbered(&path, ".old")).with_context(cannot_write)?;
+            progress.suspend(|| super::note(format!("go-gtp: the file that had its name is now {}", shown(&aside))));
+        }
+        files::write(&path, &bytes, Replace::Nothing.or_forced(force)).with_context(cannot_write)
     };
     let outcome = attempt();
     progress.finish_and_clear();

@@ -34,7 +34,7 @@ fn fetch_from(responses: &[&'static str], folder: &Path) -> anyhow::Result<PathB
             }
         }
     });
-    fetch(&TINY, &mirror, folder, &config.build().new_agent())
+    fetch(&TINY, &mirror, folder, &config.build().new_agent(), false)
 }
 
 #[test]
@@ -48,6 +48,7 @@ fn a_download_follows_a_redirect_and_is_made_once() {
     std::fs::write(&path, "abd").unwrap();
     fetch_from(&[SOUND], &folder).unwrap();
     assert_eq!(std::fs::read(&path).unwrap(), b"abc");
+    assert_eq!(std::fs::read(folder.join("tiny.bin.old")).unwrap(), b"abd");
 }
 
 #[test]

@@ -1,17 +1,40 @@
-//! Every game is kept as it is played: as `STAMP.unfinished.sgf`, and once it is over or put aside as `STAMP.sgf`.
+//! Every game is kept as it is played, in one folder. A new game's stem is the time at which it began.
+//!
+//! | name | holds |
+//! | --- | --- |
+//! | `STEM.unfinished.sgf` | a game that is offered at the next start |
+//! | `STEM.later.unfinished.sgf` | one that was declined; `play --resume` still finds it |
+//! | `STEM.sgf` | one that is over |
+//! | `STEM.edited.sgf` | a kept file as a person left it, set aside when the game went on |
+//! | `.STEM.go-gtp-lock` | nothing; it is locked while a window has the game open |
+//!
+//! Where a name is taken, `-2` and so on is added to the stem.
 
-use std::fs::{self, File};
+use std::fs::{self, File, OpenOptions};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use anyhow::Context;
 
-use crate::cli::{data_folder, records};
+use super::saving::OwnFile;
+use crate::cli::data_folder;
+use crate::files::{self, Kind, Origin, Replace, WriteError, seal};
+use crate::sgf::Record;
 
 const UNFINISHED: &str = ".unfinished.sgf";
+const DECLINED: &str = ".later.unfinished.sgf";
+const FINISHED: &str = ".sgf";
+const EDITED: &str = ".edited.sgf";
+/// How many seconds are tried as a stem, for games that begin at once.
+const MOST_STAMPS: u64 = 1000;
 
 #[derive(Default)]
-pub struct Autosave(Option<Claim>);
+pub struct Autosave {
+    claim: Option<Claim>,
+    /// Where the game is. If a person had edited that file, nothing in it counts as our own.
+    file: Option<OwnFile>,
+}
 
 /// A game's name in the folder. The lock keeps a second window from resuming it, and ends with the process.
 struct Claim {
@@ -20,75 +43,122 @@ struct Claim {
 }
 
 impl Claim {
-    fn new(stem: PathBuf) -> Option<Self> {
-        let lock = File::create(stem.with_extension("lock")).ok()?;
-        lock.try_lock().ok().map(|()| Self { stem, _lock: lock })
-    }
-
-    fn of_unfinished(path: &Path) -> Option<Self> {
-        let name = path.file_name()?.to_str()?.strip_suffix(UNFINISHED)?;
-        Self::new(path.with_file_name(name))
-    }
-
-    fn unfinished(&self) -> PathBuf {
-        self.stem.with_extension(&UNFINISHED[1..])
-    }
-
-    fn finished(&self) -> PathBuf {
-        self.stem.with_extension("sgf")
+    /// None if another window has it.
+    fn new(stem: PathBuf) -> io::Result<Option<Self>> {
+        let lock = OpenOptions::new().create(true).append(true).open(lock_path(&stem))?;
+        Ok(lock.try_lock().is_ok().then(|| Self { stem, _lock: lock }))
     }
 }
 
 impl Drop for Claim {
     fn drop(&mut self) {
-        _ = fs::remove_file(self.stem.with_extension("lock"));
+        _ = files::remove(&lock_path(&self.stem), b"");
     }
+}
+
+fn lock_path(stem: &Path) -> PathBuf {
+    stem.with_file_name(format!(".{}.go-gtp-lock", stem.file_name().unwrap_or_default().display()))
+}
+
+fn is_open_elsewhere(stem: &Path) -> bool {
+    File::open(lock_path(stem)).is_ok_and(|lock| lock.try_lock().is_err())
+}
+
+/// None unless the name is that of an unfinished game.
+fn stem_of(path: &Path) -> Option<PathBuf> {
+    let name = path.file_name()?.to_str().filter(|name| !name.starts_with('.'))?;
+    let stem = name.strip_suffix(DECLINED).or_else(|| name.strip_suffix(UNFINISHED))?;
+    Some(path.with_file_name(stem))
 }
 
 fn folder() -> anyhow::Result<PathBuf> {
     data_folder("games", "GO_GTP_GAMES")
 }
 
-/// Those that no window has open, the one last played at the end.
+/// Those that no window has open, the one last played first.
 pub fn unfinished_games() -> Vec<PathBuf> {
     let entries = folder().ok().and_then(|folder| fs::read_dir(folder).ok()).into_iter().flatten().flatten();
-    let mut games: Vec<PathBuf> =
-        entries.map(|entry| entry.path()).filter(|path| Claim::of_unfinished(path).is_some()).collect();
+    let is_waiting = |path: &PathBuf| path.is_file() && stem_of(path).is_some_and(|stem| !is_open_elsewhere(&stem));
+    let mut games: Vec<PathBuf> = entries.map(|entry| entry.path()).filter(is_waiting).collect();
     games.sort_by_cached_key(|path| (path.metadata().and_then(|file| file.modified()).ok(), path.clone()));
+    games.reverse();
     games
 }
 
-/// Keeps an unfinished game, but no longer offers it.
-pub fn put_aside(path: &Path) -> anyhow::Result<()> {
-    let rename = |claim: Claim| fs::rename(path, claim.finished());
-    Claim::of_unfinished(path).map_or(Ok(()), rename).with_context(|| format!("cannot rename {}", path.display()))
+pub fn was_declined(path: &Path) -> bool {
+    path.to_string_lossy().ends_with(DECLINED)
+}
+
+/// Stops offering one unfinished game, and returns its new name.
+pub fn decline(path: &Path) -> io::Result<PathBuf> {
+    files::rename(path, files::numbered(stem_of(path).unwrap_or_else(|| path.to_owned()), DECLINED))
 }
 
 impl Autosave {
-    /// None unless this is one of the unfinished games.
-    pub fn take_over(path: &Path) -> Option<Self> {
-        let is_kept_here = same_file::is_same_file(path.parent()?, folder().ok()?).ok()?;
-        is_kept_here.then(|| Claim::of_unfinished(path))?.map(|claim| Self(Some(claim)))
+    /// None unless these are the contents of one of the unfinished games, and no other window has it open.
+    pub fn take_over(path: &Path, contents: &[u8]) -> Option<Self> {
+        let path = std::path::absolute(path).ok()?;
+        if !same_file::is_same_file(path.parent()?, folder().ok()?).ok()? {
+            return None;
+        }
+        let claim = Claim::new(stem_of(&path)?).ok()??;
+        let is_own = Origin::of(contents) == Origin::Untouched(Kind::Kept);
+        let contents = if is_own { contents.to_owned() } else { Vec::new() };
+        Some(Self { claim: Some(claim), file: Some(OwnFile { path, contents }) })
     }
 
-    /// Returns where the game now is.
-    pub fn keep(&mut self, text: &str, is_over: bool) -> anyhow::Result<PathBuf> {
-        let claim = match &mut self.0 {
-            Some(claim) => claim,
-            none => none.insert(new_claim()?),
+    pub fn path(&self) -> Option<&Path> {
+        self.file.as_ref().map(|file| file.path.as_path())
+    }
+
+    /// If a person had edited the file, returns where that now is.
+    pub fn keep(&mut self, record: Record, is_over: bool) -> anyhow::Result<Option<PathBuf>> {
+        let stem = match &mut self.claim {
+            Some(claim) => claim.stem.clone(),
+            none => none.insert(new_claim()?).stem.clone(),
         };
-        let (path, other) =
-            if is_over { (claim.finished(), claim.unfinished()) } else { (claim.unfinished(), claim.finished()) };
-        records::write(&path, text)?;
-        _ = fs::remove_file(other);
-        Ok(path)
+        let contents = seal::record(Kind::Kept, record).into_bytes();
+        let edited = self.set_aside_if_edited(&stem)?;
+        let cannot_write = || format!("cannot write in {}", stem.parent().unwrap_or(&stem).display());
+        let path = self.write(&stem, &contents, is_over).with_context(cannot_write)?;
+        // The old name goes only once the game is safe under the new one.
+        if let Some(old) = self.file.replace(OwnFile { path: path.clone(), contents }).filter(|old| old.path != path) {
+            _ = files::remove(&old.path, &old.contents);
+        }
+        Ok(edited)
+    }
+
+    /// An unfinished game's file must give up its name, or the same game would be offered twice.
+    fn set_aside_if_edited(&self, stem: &Path) -> anyhow::Result<Option<PathBuf>> {
+        let Some(OwnFile { path, contents }) = &self.file else { return Ok(None) };
+        let is_edited = files::read_existing(path).is_some_and(|found| found != *contents);
+        if !is_edited || stem_of(path).is_none() {
+            return Ok(None);
+        }
+        let aside = files::rename(path, files::numbered(stem, EDITED));
+        aside.map(Some).with_context(|| format!("cannot rename {}", path.display()))
+    }
+
+    fn write(&self, stem: &Path, contents: &[u8], is_over: bool) -> Result<PathBuf, WriteError> {
+        let is_ours = |name: &PathBuf| files::is_free(name) || Some(name.as_path()) == self.path();
+        let names = files::numbered(stem, if is_over { FINISHED } else { UNFINISHED }).filter(is_ours);
+        let replace = self.file.as_ref().map_or(Replace::Nothing, |own| Replace::Exactly(&own.contents));
+        files::write_first(names, contents, replace)
     }
 }
 
 fn new_claim() -> anyhow::Result<Claim> {
-    let (folder, seconds) = (folder()?, SystemTime::now().duration_since(UNIX_EPOCH)?.as_secs());
+    let folder = folder()?;
     let cannot_write = || format!("cannot write in {}", folder.display());
     fs::create_dir_all(&folder).with_context(cannot_write)?;
-    let mut claims = (seconds..seconds + 100).filter_map(|stamp| Claim::new(folder.join(stamp.to_string())));
-    claims.find(|claim| !claim.unfinished().exists() && !claim.finished().exists()).with_context(cannot_write)
+    let now = SystemTime::now().duration_since(UNIX_EPOCH)?.as_secs();
+    for stamp in now..now + MOST_STAMPS {
+        let is_unused = |ending: &str| files::is_free(&folder.join(format!("{stamp}{ending}")));
+        if [UNFINISHED, DECLINED, FINISHED].into_iter().all(is_unused)
+            && let Some(claim) = Claim::new(folder.join(stamp.to_string())).with_context(cannot_write)?
+        {
+            return Ok(claim);
+        }
+    }
+    anyhow::bail!("{}: no name is free", cannot_write())
 }

@@ -1,21 +1,27 @@
 //! `go-gtp play`: a game against the bot in a terminal.
 
 mod autosave;
+mod input;
+mod keeper;
 mod plain;
+mod resuming;
 mod saving;
 mod screen;
+mod seat;
 mod table;
 mod view;
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 
-use self::autosave::Autosave;
+use self::keeper::Keeper;
+use self::resuming::{Answer, Resumable};
 use self::saving::Saves;
+use self::seat::Seat;
 use self::table::Table;
-use super::{EngineFlags, note, printable, records};
+use super::{EngineFlags, note};
 use crate::board::Color;
 use crate::bot::Bot;
 use crate::game::Game;
@@ -40,16 +46,34 @@ pub struct Args {
     plain: bool,
 }
 
+impl Args {
+    /// Whether any flag describes a game or an opponent.
+    fn sets_terms(&self, flags: &EngineFlags) -> bool {
+        let sets_game = flags.size.is_some() || flags.komi.is_some() || flags.rules.is_some() || self.handicap > 0;
+        let sets_players = self.color.is_some() || flags.strength().is_some() || flags.model.is_some();
+        sets_game || sets_players
+    }
+}
+
 pub fn run(args: &Args, flags: &EngineFlags) -> anyhow::Result<()> {
-    let (bot, is_interactive) = (Bot::new(flags.options()?), io::stdin().is_terminal() && io::stdout().is_terminal());
-    let resumed = match &args.resume {
-        Some(Some(path)) => Some(path.clone()),
-        Some(None) => Some(autosave::unfinished_games().pop().context("there is no unfinished game to resume")?),
-        None => offer_unfinished_game(is_interactive)?,
-    };
-    let mut table = match resumed {
-        Some(path) => resume(&path, bot, args, flags).with_context(|| path.display().to_string())?,
-        None => begin(bot, args, flags)?,
+    let is_interactive = io::stdin().is_terminal() && io::stdout().is_terminal();
+    let mut table = match &args.resume {
+        Some(Some(path)) => {
+            Resumable::read(path, flags).with_context(|| path.display().to_string())?.seat_as_flags_say(args, flags)?
+        }
+        Some(None) => {
+            let latest = Resumable::latest(flags, |_| true).context("there is no unfinished game to resume")?;
+            latest.seat_as_flags_say(args, flags)?
+        }
+        None => {
+            // Bad flags are refused before a question is asked.
+            let new_game = begin(args, flags)?;
+            match resuming::offer(args, flags, is_interactive)? {
+                Answer::Resume(game) => game.seat_as_recorded(flags)?,
+                Answer::NewGame => new_game,
+                Answer::Quit => return Ok(()),
+            }
+        }
     };
     let is_dumb = std::env::var_os("TERM").is_some_and(|term| term == "dumb");
     if is_interactive && !args.plain && !is_dumb { screen::run(&mut table) } else { plain::run(&mut table) }?;
@@ -57,50 +81,8 @@ pub fn run(args: &Args, flags: &EngineFlags) -> anyhow::Result<()> {
     Ok(())
 }
 
-/// A script's input is moves, so it is only told.
-fn offer_unfinished_game(is_interactive: bool) -> anyhow::Result<Option<PathBuf>> {
-    let games = autosave::unfinished_games();
-    let Some((path, record)) = games.last().and_then(|path| Some((path, records::read(path).ok()?))) else {
-        return Ok(None);
-    };
-    if !is_interactive {
-        note("go-gtp: an unfinished game is kept; go on with it by `go-gtp play --resume`");
-        return Ok(None);
-    }
-    let (Ok(game), Some((_, strength))) = (record.to_game(Default::default()), saving::bot_seat(&record)) else {
-        return Ok(None);
-    };
-    let (size, moves) = (game.settings().size, game.moves().count());
-    let game = format!("{}x{} game against {}", size.width(), size.height(), saving::bot_name(strength));
-    write!(io::stdout(), "Resume your unfinished {game}, at move {}? [Y/n] ", moves + 1)?;
-    io::stdout().flush()?;
-    let mut answer = String::new();
-    io::stdin().read_line(&mut answer)?;
-    if !answer.trim_start().starts_with(['n', 'N']) {
-        return Ok(Some(path.clone()));
-    }
-    games.iter().try_for_each(|path| autosave::put_aside(path))?;
-    note(printable(&format!("It stays in {}.", path.parent().unwrap_or(path).display())));
-    Ok(None)
-}
-
-fn resume(path: &Path, mut bot: Bot, args: &Args, flags: &EngineFlags) -> anyhow::Result<Table> {
-    let record = records::read(path)?;
-    let (game, seat) = (saving::resume(path, &record, flags)?, saving::bot_seat(&record));
-    if let (Some((_, Some(strength))), None) = (seat, flags.strength()) {
-        bot.set_strength(strength);
-    }
-    let human = args.color.or(seat.map(|seat| seat.0.opponent())).unwrap_or(game.turn());
-    Ok(match Autosave::take_over(path) {
-        Some(autosave) => Table::new(game, bot, human, Saves::default(), autosave),
-        None => {
-            let saves = Saves::resumed(path, &record, &game);
-            Table::new(game, bot, human, saves, Autosave::default())
-        }
-    })
-}
-
-fn begin(mut bot: Bot, args: &Args, flags: &EngineFlags) -> anyhow::Result<Table> {
+fn begin(args: &Args, flags: &EngineFlags) -> anyhow::Result<Table> {
+    let mut bot = Bot::new(flags.options()?);
     let mut settings = flags.settings();
     if args.handicap > 0 {
         settings.komi = flags.komi.unwrap_or(Points::from_halves(1));
@@ -109,5 +91,15 @@ fn begin(mut bot: Bot, args: &Args, flags: &EngineFlags) -> anyhow::Result<Table
     if args.handicap > 1 {
         game.place_handicap(&bot.choose_handicap(settings.size, args.handicap)?)?;
     }
-    Ok(Table::new(game, bot, args.color.unwrap_or(Color::Black), Saves::default(), Autosave::default()))
+    let seat = Seat {
+        color: args.color.unwrap_or(Color::Black).opponent(),
+        strength: Some(bot.strength()),
+        model: flags.model.as_deref().map(model_name),
+    };
+    Ok(Table::new(game, bot, Keeper::new(seat, Saves::new(flags.force))))
+}
+
+/// Without its folder, since a record may be passed on to others.
+fn model_name(model: &Path) -> String {
+    model.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }

@@ -12,10 +12,11 @@ pub fn run(table: &mut Table) -> anyhow::Result<()> {
     let (mut input, mut out, mut shown) = (io::stdin().lock(), Painter::for_stdout().stdout(), None);
     writeln!(out, "{} Type help for the commands.", table.terms())?;
     loop {
-        while let Some(news) = table.advance()? {
+        table.keep().into_iter().for_each(note);
+        if let Some(news) = table.advance()? {
             writeln!(out, "{news}")?;
+            continue;
         }
-        table.take_warning().into_iter().for_each(note);
         if shown.as_ref() != Some(table.game()) {
             writeln!(out, "\n{}", picture(table))?;
             shown = Some(table.game().clone());

@@ -3,13 +3,15 @@
 use std::io;
 
 use ratatui::DefaultTerminal;
+use ratatui::crossterm::cursor::Show;
 use ratatui::crossterm::event::{
-    self, DisableMouseCapture, EnableMouseCapture, Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseButton,
+    DisableMouseCapture, EnableMouseCapture, Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseButton,
     MouseEventKind,
 };
 use ratatui::crossterm::execute;
 use ratatui::layout::Position;
 
+use super::input::{Input, Leaving, is_request_to_quit};
 use super::table::{Next, Table};
 use super::view::View;
 use crate::board::Vertex;
@@ -19,24 +21,37 @@ const MAX_TYPED: usize = 1024;
 const LONGEST_NOTE: usize = 3;
 
 pub fn run(table: &mut Table) -> anyhow::Result<()> {
+    let mut input = Input::new(restore)?;
     let mut terminal = ratatui::try_init()?;
-    let outcome =
-        execute!(io::stdout(), EnableMouseCapture).map_err(Into::into).and_then(|()| play(table, &mut terminal));
-    _ = execute!(io::stdout(), DisableMouseCapture);
-    ratatui::restore();
+    let outcome = execute!(io::stdout(), EnableMouseCapture)
+        .map_err(Into::into)
+        .and_then(|()| play(table, &mut terminal, &mut input));
+    restore();
     outcome
 }
 
-fn play(table: &mut Table, terminal: &mut DefaultTerminal) -> anyhow::Result<()> {
+fn restore() {
+    _ = execute!(io::stdout(), DisableMouseCapture, Show);
+    _ = ratatui::try_restore();
+}
+
+fn leaving(table: &Table) -> Leaving {
+    Leaving { is_safe: table.is_safe(), farewell: table.farewell() }
+}
+
+fn play(table: &mut Table, terminal: &mut DefaultTerminal, input: &mut Input) -> anyhow::Result<()> {
     let mut view = View::new(table.game().settings().size);
     loop {
+        view.notes.extend(table.keep());
         view.is_waiting = table.is_bots_turn();
         terminal.draw(|frame| view.draw(frame, table))?;
-        if let Some(news) = table.advance()?.or_else(|| table.take_warning()) {
+        if let Some(news) = input.watching(leaving(table), || table.advance())? {
             view.notes.push(news);
             continue;
         }
-        let command = match event::read()? {
+        let Some(event) = input.next()? else { return Ok(()) };
+        let command = match event {
+            _ if is_request_to_quit(&event) => Some("quit".to_owned()),
             Event::Key(key) if key.kind != KeyEventKind::Release => press(&mut view, key, table),
             Event::Mouse(mouse) if mouse.kind == MouseEventKind::Down(MouseButton::Left) => {
                 view.click(Position::new(mouse.column, mouse.row))
@@ -46,7 +61,7 @@ fn play(table: &mut Table, terminal: &mut DefaultTerminal) -> anyhow::Result<()>
         let Some(command) = command else { continue };
         (view.notes, view.estimate, view.is_waiting) = (Vec::new(), None, true);
         terminal.draw(|frame| view.draw(frame, table))?;
-        match table.obey(&command) {
+        match input.watching(leaving(table), || table.obey(&command)) {
             Next::Quit => match table.reason_to_stay() {
                 Some(reason) => view.notes.push(reason.to_owned()),
                 None => return Ok(()),
@@ -67,7 +82,7 @@ fn play(table: &mut Table, terminal: &mut DefaultTerminal) -> anyhow::Result<()>
 /// The command that the key completes.
 fn press(view: &mut View, key: KeyEvent, table: &Table) -> Option<String> {
     if key.modifiers == KeyModifiers::CONTROL {
-        return matches!(key.code, KeyCode::Char('c' | 'd')).then(|| "quit".to_owned());
+        return None;
     }
     if view.page.take().is_some() {
         return None;

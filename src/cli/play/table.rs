@@ -1,19 +1,15 @@
 //! The course of a game between a person and the bot, however it is shown.
 
-use std::path::PathBuf;
+use anyhow::{Context, bail, ensure};
 
-use anyhow::{Context, anyhow, bail, ensure};
-
-use super::autosave::Autosave;
-use super::saving::{Saves, bot_name, to_sgf};
+use super::keeper::Keeper;
 use crate::board::{ByColor, Color, Move, PointSet, Vertex};
 use crate::bot::{Bot, Decision, MarkingAction};
 use crate::cli::picture::workings;
+use crate::cli::printable;
 use crate::cli::review::Reviewed;
-use crate::cli::{printable, records};
 use crate::game::{Event, Game, GameError, Marks, Phase};
 use crate::review::ReviewOptions;
-use crate::sgf::Record;
 
 const HINT_VISITS: u32 = 400;
 const ESTIMATE_VISITS: u32 = 100;
@@ -33,6 +29,8 @@ review       after the game, find your costliest moves
 quit         leave";
 const MARKING_HELP: &str = "Type a point to mark or unmark its stones as dead, seki and a point for a seki, then done.";
 const ANSWER_HELP: &str = "Type accept to count the game so, or dispute to play on.";
+const LAST_DISPUTE_WARNING: &str =
+    " No dispute is left: after two passes every stone counts as alive, by area. Capture the dead stones first.";
 
 pub enum Next {
     Continue,
@@ -47,31 +45,19 @@ pub struct Table {
     game: Game,
     bot: Bot,
     human: Color,
-    saves: Saves,
-    autosave: Autosave,
-    /// The game as the last call of `advance` saw it, and where it is kept if that worked.
-    seen: Option<Game>,
-    kept_at: Option<PathBuf>,
-    warning: Option<String>,
-    has_failed_to_keep: bool,
+    keeper: Keeper,
+    /// Whether the person has been given the engine's marks to start from, since play last stopped.
+    has_suggested_marks: bool,
     was_asked_to_stay: bool,
 }
 
 impl Table {
-    pub fn new(game: Game, bot: Bot, human: Color, saves: Saves, autosave: Autosave) -> Self {
-        let (seen, kept_at, warning) = (None, None, None);
-        Self {
-            game,
-            bot,
-            human,
-            saves,
-            autosave,
-            seen,
-            kept_at,
-            warning,
-            has_failed_to_keep: false,
-            was_asked_to_stay: false,
-        }
+    pub fn new(game: Game, bot: Bot, keeper: Keeper) -> Self {
+        let human = keeper.seat.color.opponent();
+        // A marking that is resumed goes on from the person's own marks.
+        let has_suggested_marks =
+            matches!(game.events().last(), Some(Event::ToggleDead { .. } | Event::ToggleSeki { .. }));
+        Self { game, bot, human, keeper, has_suggested_marks, was_asked_to_stay: false }
     }
 
     pub fn game(&self) -> &Game {
@@ -79,7 +65,7 @@ impl Table {
     }
 
     pub fn terms(&self) -> String {
-        let (you, opponent, settings) = (self.human.title(), bot_name(Some(self.bot.strength())), self.game.settings());
+        let (you, opponent, settings) = (self.human.title(), self.keeper.seat.name(), self.game.settings());
         format!("You are {you} against {opponent}; {} rules, komi {}.", settings.rules_name(), settings.komi)
     }
 
@@ -87,12 +73,9 @@ impl Table {
         matches!(self.game.phase(), Phase::Play(color) | Phase::Marking(color) if color != self.human)
     }
 
-    /// Keeps the game, takes the next step that is not the person's, and tells of it. None if there is no such step.
+    /// Takes the next step that is not the person's, and tells of it. None if there is no such step.
     pub fn advance(&mut self) -> anyhow::Result<Option<String>> {
-        let was_marking = self.seen.as_ref().is_some_and(|seen| seen.marking().is_some());
-        if self.seen.as_ref() != Some(&self.game) {
-            self.keep();
-        }
+        self.has_suggested_marks &= self.game.marking().is_some();
         let bot = self.human.opponent();
         let deed = match self.game.phase() {
             Phase::Play(color) if color == bot => self.bot_moves()?,
@@ -102,7 +85,10 @@ impl Table {
                 MarkingAction::Dispute => "disputes your marks, so play goes on",
             }
             .to_owned(),
-            Phase::Marking(_) if !was_marking && self.game.marking().is_some_and(|marking| !marking.proposed()) => {
+            Phase::Marking(_)
+                if !self.has_suggested_marks && self.game.marking().is_some_and(|marking| !marking.proposed()) =>
+            {
+                self.has_suggested_marks = true;
                 self.game.set_marks(self.human, self.bot.judge(&self.game).marks())?;
                 return Ok(Some("Play has stopped. To begin with, the marks are the engine's.".to_owned()));
             }
@@ -111,33 +97,18 @@ impl Table {
         Ok(Some(format!("{} {deed}.", bot.title())))
     }
 
-    fn sgf(&self) -> String {
-        to_sgf(&self.game, self.human.opponent(), Some(self.bot.strength()))
+    /// Keeps the game if it has changed. Returns what the person should be told about that.
+    pub fn keep(&mut self) -> Option<String> {
+        self.keeper.keep(&self.game)
     }
 
-    fn keep(&mut self) {
-        (self.seen, self.was_asked_to_stay) = (Some(self.game.clone()), false);
-        if self.kept_at.is_none() && !self.game.moves().any(|(color, _)| color == self.human) {
-            return;
-        }
-        let kept = self.autosave.keep(&self.sgf(), self.game.phase() == Phase::Over);
-        if let (Err(cause), false) = (&kept, self.has_failed_to_keep) {
-            self.warning = Some(printable(&format!("The game is not being kept: {cause:#}.")));
-        }
-        (self.has_failed_to_keep, self.kept_at) = (kept.is_err(), kept.ok());
+    /// Whether leaving now would lose no unfinished game.
+    pub fn is_safe(&self) -> bool {
+        self.keeper.is_safe(&self.game)
     }
 
-    pub fn take_warning(&mut self) -> Option<String> {
-        self.warning.take()
-    }
-
-    /// Where the game is, for whoever leaves it.
     pub fn farewell(&self) -> Option<String> {
-        let path = printable(&self.kept_at.as_ref()?.display().to_string());
-        Some(match self.game.phase() {
-            Phase::Over => format!("The game is kept as {path}."),
-            _ => "The game is kept. Go on with it by `go-gtp play --resume`.".to_owned(),
-        })
+        self.keeper.farewell(&self.game)
     }
 
     fn bot_moves(&mut self) -> Result<String, GameError> {
@@ -162,7 +133,10 @@ impl Table {
                 let preview = game.count_marks(marking.marks()).short_form();
                 format!("With these marks: {preview}. {}", if marking.proposed() { ANSWER_HELP } else { MARKING_HELP })
             }
-            (None, None) => format!("Captured: {} by Black, {} by White.", captures.black, captures.white),
+            (None, None) => {
+                let warning = if game.has_disputes_left() { "" } else { LAST_DISPUTE_WARNING };
+                format!("Captured: {} by Black, {} by White.{warning}", captures.black, captures.white)
+            }
         }
     }
 
@@ -176,14 +150,15 @@ impl Table {
 
     /// An unfinished game that could not be kept is only left at the second asking.
     pub fn reason_to_stay(&mut self) -> Option<&'static str> {
-        let is_safe = !self.has_failed_to_keep || self.game.phase() == Phase::Over || self.saves.holds(&self.game);
         let was_asked = std::mem::replace(&mut self.was_asked_to_stay, true);
-        (!is_safe && !was_asked).then_some("The game is not saved. Type save, or quit again to leave it.")
+        (!self.is_safe() && !was_asked).then_some("The game is not saved. Type save, or quit again to leave it.")
     }
 
     /// A person's mistake is explained, and changes nothing.
     pub fn obey(&mut self, line: &str) -> Next {
-        self.try_to_obey(line).unwrap_or_else(|mistake| Next::Say(printable(&format!("{mistake:#}."))))
+        let next = self.try_to_obey(line).unwrap_or_else(|mistake| Next::Say(printable(&format!("{mistake:#}."))));
+        self.was_asked_to_stay &= matches!(next, Next::Quit);
+        next
     }
 
     fn try_to_obey(&mut self, line: &str) -> anyhow::Result<Next> {
@@ -201,7 +176,7 @@ impl Table {
             ("rematch", "") => return self.rematch().map(Next::Say),
             ("review", "") => return self.review().map(Next::Say),
             ("save", name) => {
-                let path = self.saves.save(name, game, human.opponent(), Some(self.bot.strength()))?;
+                let path = self.keeper.save(name, game)?;
                 return Ok(Next::Say(printable(&format!("Saved as {}.", path.display()))));
             }
             ("undo", "") => self.undo()?,
@@ -228,11 +203,14 @@ impl Table {
 
     fn undo(&mut self) -> anyhow::Result<()> {
         let mut game = self.game.reopened();
-        let replies =
-            game.moves().rev().position(|(color, _)| color == self.human).ok_or(anyhow!("you have not moved yet"))?;
-        // Taking back a resignation of one's own is a step by itself.
-        if !matches!(self.game.events().last(), Some(&Event::Resign { color }) if color == self.human) {
-            game.undo_moves(replies + 1)?;
+        // Taking back one's own resignation, or one's own pass that ended the game, is a step by itself.
+        let ended_it = match self.game.events().last() {
+            Some(&(Event::Resign { color } | Event::Play { color, .. })) => color == self.human,
+            _ => false,
+        };
+        if !ended_it || self.game.phase() != Phase::Over {
+            let replies = game.moves().rev().position(|(color, _)| color == self.human);
+            game.undo_moves(1 + replies.context("you have not moved yet")?)?;
         }
         self.game = game;
         Ok(())
@@ -264,7 +242,7 @@ impl Table {
         let set_up =
             self.game.events().iter().take_while(|event| matches!(event, Event::Handicap { .. } | Event::Setup { .. }));
         self.game = Game::replay(self.game.settings(), set_up.cloned())?;
-        (self.saves, self.autosave, self.kept_at) = Default::default();
+        self.keeper = self.keeper.for_next_game();
         self.bot.new_game();
         Ok(self.terms())
     }
@@ -272,14 +250,13 @@ impl Table {
     /// The page is put beside the kept game.
     fn review(&mut self) -> anyhow::Result<String> {
         ensure!(self.game.phase() == Phase::Over, "a review is for when the game is over; until then there is hint");
-        let record = Record::parse(self.sgf().as_bytes())?;
+        let record = self.keeper.record(&self.game);
         let options = ReviewOptions { color: Some(self.human), ..ReviewOptions::default() };
         let reviewed = Reviewed::new(&self.bot, &record, record.replay(self.game.settings(), None)?, options)?;
-        let mut text = reviewed.summary();
-        if let Some(page) = self.kept_at.as_ref().map(|game| game.with_extension("html")) {
-            records::write(&page, &reviewed.page()).context("the review cannot be kept")?;
-            text += &format!("\nTo see the mistakes on the board, open {}", printable(&page.display().to_string()));
-        }
-        Ok(text)
+        let whereabouts = match self.keeper.keep_page(&self.game, reviewed.page()) {
+            Ok(page) => format!("To see the mistakes on the board, open {}", page.display()),
+            Err(cause) => format!("The review's page cannot be kept: {cause:#}."),
+        };
+        Ok(format!("{}\n{}", reviewed.summary(), printable(&whereabouts)))
     }
 }

@@ -160,12 +160,14 @@ mod tests {
 
     use super::*;
     use crate::bot::Bot;
+    use crate::cli::play::{Keeper, Seat};
     use crate::game::{Game, Settings};
 
     fn drawn(side: usize, width: u16, height: u16) -> (View, Vec<String>) {
         let mut game = Game::new(Settings::new(Size::new(side).unwrap()));
         game.play(Color::Black, "B2".parse().unwrap()).unwrap();
-        let table = Table::new(game, Bot::default(), Color::White, Default::default(), Default::default());
+        let seat = Seat { color: Color::Black, strength: None, model: None };
+        let table = Table::new(game, Bot::default(), Keeper::new(seat, Default::default()));
         let (mut view, mut terminal) =
             (View::new(table.game().settings().size), Terminal::new(TestBackend::new(width, height)).unwrap());
         view.painter.is_coloured = false;

@@ -6,7 +6,7 @@ use crate::board::{Color, Move};
 use crate::review::Review;
 use crate::sgf::{Node, NodeId, Record, write_move};
 
-const SIGNATURE: &str = "go-gtp: ";
+pub const SIGNATURE: &str = "go-gtp: ";
 /// On the first node of a suggested variation: its points, to tell later whether someone has worked on it.
 const SUGGESTED: &str = "SUGGESTED";
 /// The length of the variations that were written before they had that property.

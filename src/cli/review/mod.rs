@@ -19,6 +19,7 @@ use crate::board::{ByColor, Color};
 use crate::bot::{Bot, Options};
 use crate::review::{Review, ReviewOptions};
 use crate::sgf::{NodeId, Record, Replay};
+use crate::text::json_line;
 
 const MAX_MOVES: usize = 2000;
 
@@ -98,22 +99,23 @@ struct Run<'a> {
     args: &'a Args,
     flags: &'a EngineFlags,
     bot: Bot,
+    outputs: Outputs,
     has_several_files: bool,
     failures: usize,
 }
 
 pub fn run(args: &Args, flags: &EngineFlags) -> anyhow::Result<()> {
-    let files = list_files(&args.files);
-    let outputs = Outputs::plan(args, &files, flags)?;
+    let mut files = list_files(&args.files);
+    let outputs = Outputs::plan(args, &mut files, flags)?;
     let bot = Bot::new(Options { seed: Some(flags.seed.unwrap_or(0)), ..flags.options()? });
-    let mut run = Run { args, flags, bot, has_several_files: files.len() > 1, failures: 0 };
-    files.iter().zip(&outputs).try_for_each(|(file, outputs)| run.file(file, outputs))?;
+    let mut run = Run { args, flags, bot, outputs, has_several_files: files.len() > 1, failures: 0 };
+    files.iter().try_for_each(|file| run.file(file))?;
     ensure!(run.failures == 0, "{} could not be reviewed", if run.failures == 1 { "a game" } else { "some games" });
     Ok(())
 }
 
 impl Run<'_> {
-    fn file(&mut self, file: &Listed, outputs: &Outputs) -> anyhow::Result<()> {
+    fn file(&mut self, file: &Listed) -> anyhow::Result<()> {
         let read = || match &file.failure {
             Some(cause) => bail!("{cause}"),
             None => Ok(records::read(&file.path)?),
@@ -122,30 +124,31 @@ impl Run<'_> {
             Ok(collection) => collection,
             Err(cause) => return self.report(&file.path, None, Err(cause)),
         };
-        if collection.games().len() == 1 || !outputs.is_empty() {
+        if collection.games().len() == 1 || !self.outputs.is_empty() {
             records::warn_of_first_game(&file.path, &collection, &[]);
-            let outcome = self.game(&file.path, 1, collection, outputs);
+            let outcome = self.game(&file.path, 1, collection);
             return self.report(&file.path, None, outcome);
         }
         (1..).zip(collection.games()).try_for_each(|(number, &root)| {
-            let outcome = self.game(&file.path, number, collection.extract(root), outputs);
+            let outcome = self.game(&file.path, number, collection.extract(root));
             self.report(&file.path, Some(number), outcome)
         })
     }
 
     /// Returns what is to be printed.
-    fn game(&self, path: &Path, number: usize, mut record: Record, outputs: &Outputs) -> anyhow::Result<String> {
+    fn game(&mut self, path: &Path, number: usize, mut record: Record) -> anyhow::Result<String> {
         let (replay, warnings) = records::replay(&record, self.flags)?;
         warnings.iter().for_each(|warning| records::warn(path.display(), warning));
         annotate::remove_earlier_review(&mut record);
+        self.outputs.check(&record)?;
         let (args, flags) = (self.args, self.flags);
         let (first, last) = args.moves.clone().map_or((1, usize::MAX), RangeInclusive::into_inner);
         let moves = (first - 1).saturating_sub(replay.handicap_moves)..last.saturating_sub(replay.handicap_moves);
         let (visits, time, mistakes, color) = (flags.visits, flags.move_time, args.top, args.color);
         let options = ReviewOptions { visits, time, mistakes, color, moves, ..ReviewOptions::default() };
         let reviewed = Reviewed::new(&self.bot, &record, replay, options)?;
-        outputs.write(&reviewed)?;
-        Ok(if args.json { reviewed.json_line(path, number) } else { reviewed.summary() })
+        self.outputs.write(path, &reviewed)?;
+        Ok(if args.json { reviewed.json_line(path, number)? } else { reviewed.summary() })
     }
 
     /// Of several games, one that fails does not stop the others.
@@ -160,7 +163,7 @@ impl Run<'_> {
                 self.failures += 1;
                 note(printable(&format!("go-gtp: {name}: {cause:#}")));
                 let line = json!({ "file": path.to_string_lossy(), "game": number.unwrap_or(1), "error": format!("{cause:#}") });
-                if self.args.json { format!("{line}\n") } else { String::new() }
+                if self.args.json { json_line(&line)? } else { String::new() }
             }
         };
         Ok(io::stdout().write_all(text.as_bytes())?)

@@ -8,6 +8,7 @@ use super::Reviewed;
 use crate::board::{ByColor, Color};
 use crate::cli::{printable, records};
 use crate::review::Stage;
+use crate::text::json_line;
 
 pub fn tenths(value: f32) -> f64 {
     (f64::from(value) * 10.0).round() / 10.0
@@ -63,7 +64,7 @@ impl Reviewed<'_> {
         json!(ByColor::from_fn(player))
     }
 
-    pub(super) fn json_line(&self, file: &Path, game: usize) -> String {
+    pub(super) fn json_line(&self, file: &Path, game: usize) -> serde_json::Result<String> {
         let review = &self.review;
         let describe = |index: usize| {
             let (color, played) = review.moves[index];
@@ -79,6 +80,6 @@ impl Reviewed<'_> {
             "mistakes": numbers(&review.mistakes),
             "study": numbers(&review.to_study),
         });
-        format!("{line}\n")
+        json_line(&line)
     }
 }

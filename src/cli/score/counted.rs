@@ -3,12 +3,11 @@
 use serde::Serialize;
 
 use super::entries::{ReadGame, Source};
-use crate::board::{Color, Vertex};
+use crate::board::Vertex;
 use crate::bot::Bot;
 use crate::cli::picture::{Painter, workings};
 use crate::cli::{printable, svg};
 use crate::game::{Game, GameResult, Marks};
-use crate::score::FinalPosition;
 use crate::sgf::{Recorded, Warning};
 
 #[derive(Serialize)]
@@ -19,7 +18,8 @@ pub struct Counted<'a> {
     size: usize,
     width: usize,
     height: usize,
-    score: String,
+    /// None for an unfinished game.
+    score: Option<String>,
     #[serde(flatten)]
     result: GameResult,
     dead: Vec<Vertex>,
@@ -40,14 +40,18 @@ impl<'a> Counted<'a> {
     pub fn new(bot: &mut Bot, read: &'a ReadGame) -> Self {
         let (game, size) = (&read.game, read.game.settings().size);
         let marks = bot.final_marks(game);
-        let (result, is_agreed) = (game.count_marks(marks), game.agreed_marks().is_some());
-        let unfinished = !is_agreed && is_unfinished(bot, game);
+        let as_it_stands = game.count_marks(marks);
+        let counted = as_it_stands.scores.map(|scores| Recorded::Score(scores.black - scores.white));
+        // If the players reached this very count, they took the game for finished.
+        let result = if read.result == counted { as_it_stands } else { bot.count(game) };
+        let unfinished = result.estimate.is_some();
         let differs = match read.result {
-            Some(Recorded::Score(lead)) => result.scores.is_some_and(|scores| scores.black - scores.white != lead),
+            // Who is ahead on an open board says nothing against the record.
+            _ if unfinished => false,
+            Some(Recorded::Score(_)) => read.result != counted,
             Some(Recorded::Win { winner }) => result.winner != Some(winner),
-            // Who is ahead on an open board says nothing against a resignation.
-            Some(Recorded::Resignation { winner }) => !unfinished && result.winner == Some(winner.opponent()),
-            Some(Recorded::Time { .. } | Recorded::Forfeit | Recorded::Void) | None => false,
+            Some(Recorded::Resignation { winner }) => result.winner == Some(winner.opponent()),
+            Some(Recorded::Time { .. } | Recorded::Forfeit { .. } | Recorded::Void) | None => false,
         };
         Self {
             black: &read.players.black,
@@ -55,11 +59,11 @@ impl<'a> Counted<'a> {
             size: size.side(),
             width: size.width(),
             height: size.height(),
-            score: result.short_form(),
+            score: (!unfinished).then(|| result.short_form()),
             result,
             dead: marks.dead.to_vec(),
             seki: marks.seki.to_vec(),
-            marked_by: if is_agreed { "record" } else { "engine" },
+            marked_by: if game.agreed_marks().is_some() { "record" } else { "engine" },
             recorded: read.result_text.as_deref(),
             differs,
             unfinished,
@@ -73,32 +77,35 @@ impl<'a> Counted<'a> {
         printable(&format!("{} against {}", self.black, self.white))
     }
 
+    /// The workings and the result, or the estimate, and what the reader should know about them.
+    fn verdict(&self) -> String {
+        let mut lines = vec![if self.unfinished { self.result.to_string() } else { workings(&self.result) }];
+        match self.recorded.map(printable) {
+            Some(recorded) if self.unfinished => lines.push(format!("The record's result is {recorded}.")),
+            Some(recorded) if self.differs => {
+                lines.push(format!("This differs from the record, which says {recorded}."))
+            }
+            _ => {}
+        }
+        if self.marked_by == "record" && self.result.agreed {
+            lines.push("The dead stones are those marked in the record.".to_owned());
+        }
+        lines.join("\n")
+    }
+
+    /// An unfinished game has no territory or dead stones to show.
     pub fn draw(&self) -> String {
-        svg::draw(self.game, self.marks, &format!("{}\n{}", self.players(), workings(&self.result)))
+        let marks = (!self.unfinished).then_some(self.marks);
+        svg::draw(self.game, marks, &format!("{}\n{}", self.players(), self.verdict()))
     }
 
     pub fn describe(&self, source: &Source, painter: Painter) -> String {
         let (name, rules) = (printable(&source.to_string()), self.game.settings().rules_name());
         let heading = format!("{name}: {}, {rules} rules", self.players());
-        let mut lines = vec![heading, painter.count(self.game, self.marks), workings(&self.result)];
-        if let Some(recorded) = self.recorded.filter(|_| self.differs) {
-            lines.push(format!("This differs from the record, which says {}.", printable(recorded)));
-        }
         if self.unfinished {
-            lines.push("The game is unfinished: this is the position as it stands, not a forecast.".to_owned());
+            format!("{heading}\n{}\n{}\n\n", self.verdict(), painter.position(self.game))
+        } else {
+            format!("{heading}\n{}\n{}\n\n", painter.count(self.game, self.marks), self.verdict())
         }
-        if self.marked_by == "record" {
-            lines.push("The dead stones are those marked in the record.".to_owned());
-        }
-        lines.join("\n") + "\n\n"
     }
-}
-
-/// Whether a wide area belongs to nobody, or the life of many stones still depends on who moves first.
-fn is_unfinished(bot: &mut Bot, game: &Game) -> bool {
-    let (judgement, size) = (bot.judge(game), game.settings().size);
-    let position = FinalPosition::with_dead(game.board(), judgement.marks().dead);
-    let unclaimed = game.board().empty_points() - position.enclosed(Color::Black) - position.enclosed(Color::White);
-    unclaimed.components().any(|region| region.len() > size.side())
-        || (judgement.unsettled() & game.board().occupied()).len() > size.area() / 8
 }

@@ -6,12 +6,14 @@ mod entries;
 use std::io::Write;
 use std::path::PathBuf;
 
-use anyhow::ensure;
+use anyhow::{Context, ensure};
 
 use self::counted::Counted;
 use self::entries::{Entry, Source};
 use super::picture::Painter;
+use super::records::Inputs;
 use super::{EngineFlags, note, printable, progress_bar, records, with_bots};
+use crate::files::{self, Kind, Replace, seal};
 
 /// Games counted between two rounds of output, unless they hold this many events sooner.
 const CHUNK_GAMES: usize = 64;
@@ -33,10 +35,11 @@ pub struct Args {
 
 pub fn run(args: &Args, flags: &EngineFlags) -> anyhow::Result<()> {
     let files = super::listing::list_files(&args.files);
+    let replace = Replace::Own(Kind::Picture).or_forced(flags.force);
     if let Some(picture) = &args.svg {
         ensure!(files.len() == 1, "--svg draws one game, and {} files were given", files.len());
-        records::check_outputs(&[picture], &flags.inputs_with(&files[0].path))?;
-        records::check_not_a_record(picture)?;
+        Inputs::new([files[0].path.as_path()], flags).check_output(picture)?;
+        files::check(picture, replace).with_context(|| format!("cannot write {}", picture.display()))?;
     }
     let (options, painter) = (flags.options()?, Painter::for_stdout());
     let progress = if files.len() > 1 { progress_bar(files.len()) } else { indicatif::ProgressBar::hidden() };
@@ -58,7 +61,8 @@ pub fn run(args: &Args, flags: &EngineFlags) -> anyhow::Result<()> {
                 Ok(counted) => {
                     counted.warnings.iter().for_each(|warning| progress.suspend(|| records::warn(source, warning)));
                     if let (Some(picture), 0) = (&args.svg, total) {
-                        records::write(picture, &counted.draw())?;
+                        files::write(picture, seal::markup(Kind::Picture, counted.draw()).as_bytes(), replace)
+                            .with_context(|| format!("cannot write {}", picture.display()))?;
                     }
                     if args.json { json_line(source, &counted)? } else { counted.describe(source, painter) }
                 }
@@ -90,5 +94,5 @@ fn json_line(source: &Source, rest: &impl serde::Serialize) -> serde_json::Resul
         #[serde(flatten)]
         rest: &'a T,
     }
-    Ok(serde_json::to_string(&Line { source, rest })? + "\n")
+    crate::text::json_line(&Line { source, rest })
 }

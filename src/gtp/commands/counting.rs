@@ -1,8 +1,21 @@
-//! The status of every point at the end.
+//! The score, and the status of every point at the end.
 
 use crate::board::{Color, PointSet, join};
 use crate::gtp::Engine;
 use crate::gtp::call::{Call, Reply, SYNTAX};
+
+/// A controller asks once it has ended the game, so this is the count of the position as it stands. Only in the
+/// middle of a game, where a count means nothing, is it an estimate, as GNU Go's and KataGo's are.
+pub fn final_score(engine: &mut Engine, _: &mut Call<'_>) -> Reply {
+    let game = &engine.game;
+    let has_both_colors = Color::BOTH.into_iter().all(|color| !game.board().stone_set(color).is_empty());
+    let may_be_under_way = has_both_colors && !game.ends_with_two_passes();
+    if let Some(estimate) = may_be_under_way.then(|| engine.bot.count(game).estimate).flatten() {
+        tracing::warn!("the game is unfinished, so final_score is an estimate");
+        return Ok(estimate.leader.map_or("0".to_owned(), |leader| format!("{}+{}", leader.letter(), estimate.margin)));
+    }
+    Ok(game.count_marks(engine.bot.final_marks(game)).short_form())
+}
 
 pub fn final_status_list(engine: &mut Engine, call: &mut Call<'_>) -> Reply {
     let status: String = call.last()?;

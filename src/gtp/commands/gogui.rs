@@ -74,6 +74,6 @@ pub fn best_moves(engine: &mut Engine, _: &mut Call<'_>) -> Reply {
 pub fn count(engine: &mut Engine, _: &mut Call<'_>) -> Reply {
     let marks = engine.bot.final_marks(&engine.game);
     let ByColor { black, white } = engine.game.counted_points(marks);
-    let (dead, seki, result) = (join(marks.dead), join(marks.seki), engine.game.count_marks(marks));
+    let (dead, seki, result) = (join(marks.dead), join(marks.seki), engine.bot.count(&engine.game));
     Ok(format!("BLACK {}\nWHITE {}\nMARK {dead}\nTRIANGLE {seki}\nTEXT {result}", join(black), join(white)))
 }

@@ -61,7 +61,7 @@ const COMMANDS: &[(&str, Command)] = &[
     ("fixed_handicap", handicap::fixed),
     ("place_free_handicap", handicap::place_free),
     ("set_free_handicap", handicap::set_free),
-    ("final_score", |engine, _| Ok(engine.bot.count(&engine.game).short_form())),
+    ("final_score", counting::final_score),
     ("final_status_list", counting::final_status_list),
     ("time_settings", time::time_settings),
     ("time_left", time::time_left),

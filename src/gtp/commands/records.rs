@@ -5,7 +5,7 @@ use std::num::NonZeroUsize;
 use std::path::Path;
 
 use super::done;
-use crate::files::{Destination, is_record_name, write_whole};
+use crate::files::{self, Destination, Kind, Replace, WriteError, is_record_name, seal};
 use crate::game::Phase;
 use crate::gtp::Engine;
 use crate::gtp::call::{Call, Failure, Reply, SYNTAX};
@@ -51,16 +51,18 @@ fn file_and_move(arguments: &[u8]) -> Result<(&Path, Option<usize>), Failure> {
 }
 
 pub fn printsgf(engine: &mut Engine, call: &mut Call<'_>) -> Reply {
-    let (text, name) = (Record::from_game(&engine.game).to_string(), uncommented(call.raw_arguments));
+    let record = Record::from_game(&engine.game);
+    let name = uncommented(call.raw_arguments);
     if matches!(name, b"" | b"-") {
-        return Ok(text);
+        return Ok(record.to_string());
     }
     let path = to_path(name)?;
-    let refusal = |cause| Failure::because(format!("cannot write file: {cause}"));
+    let refusal = |cause: WriteError| Failure::because(format!("cannot write file: {cause}"));
     // Standard output carries the protocol, so there the record must be a response.
-    if Destination::of(path).map_err(refusal)? == Destination::Stdout {
-        return Ok(text);
+    if Destination::of(path).is_ok_and(|destination| destination == Destination::Stdout) {
+        return Ok(record.to_string());
     }
-    write_whole(path, text).map_err(refusal)?;
+    let replace = Replace::Own(Kind::Printed).or_forced(engine.force);
+    files::write(path, seal::record(Kind::Printed, record).as_bytes(), replace).map_err(refusal)?;
     done()
 }

@@ -3,7 +3,7 @@
 use super::{Builder, Line, date, decimal};
 use crate::board::{Color, Move, Size};
 use crate::sgf::point::from_top_left;
-use crate::sgf::{Record, SgfError, Warning};
+use crate::sgf::{Record, Recorded, SgfError, Warning};
 
 /// The places of the header's lines. The title is first, Black follows White, and the number of moves is last.
 struct Form {
@@ -102,9 +102,9 @@ impl<'a> Header<'a> {
 }
 
 fn build(header: &Header<'_>, moves: &[Line<'_>], record: &mut Record) -> Result<(), SgfError> {
-    let (mut game, result) = (Builder::new(record, header.size), read_result(header.result));
+    let (mut game, result) = (Builder::new(record, header.size), Recorded::read(header.result));
     // The komi is written without its half. Whether a handicap game had one shows only in the margin.
-    let has_half = header.handicap.0 == 0 || result.as_ref().is_some_and(|(_, how)| how.ends_with(".5"));
+    let has_half = header.handicap.0 == 0 || matches!(result, Some(Recorded::Score(lead)) if lead.halves() % 2 != 0);
     let lacks_half = has_half && header.komi.fract() == 0.0;
     game.komi(header.komi + if lacks_half { f64::copysign(0.5, header.komi) } else { 0.0 });
     for (color, text) in [(Color::Black, header.black), (Color::White, header.white)] {
@@ -113,8 +113,8 @@ fn build(header: &Header<'_>, moves: &[Line<'_>], record: &mut Record) -> Result
     }
     game.info("GN", header.title);
     game.info("DT", &date(header.date).unwrap_or_default());
-    if let Some((winner, how)) = result {
-        game.result(winner, &how);
+    if let Some(result) = result {
+        game.info("RE", &result.short_form());
     }
     game.fixed_handicap(header.handicap.0, header.handicap.1)?;
     for (color, [column, row]) in moves.iter().filter_map(|line| read_move(line.text)) {
@@ -125,25 +125,4 @@ fn build(header: &Header<'_>, moves: &[Line<'_>], record: &mut Record) -> Result
         game.warn(Warning::MoveCount { promised: header.moves, found: moves.len() });
     }
     Ok(())
-}
-
-/// Reads `Black wins by 0.5!` and `White loses on time`.
-fn read_result(text: &str) -> Option<(Color, String)> {
-    let text = text.to_lowercase();
-    let (named, verb) = text.split_once(char::is_whitespace)?;
-    let named: Color = named.parse().ok()?;
-    let winner = match verb.trim_start() {
-        verb if verb.starts_with("win") || verb.starts_with("won") => named,
-        verb if verb.starts_with("los") => named.opponent(),
-        _ => return None,
-    };
-    let how = if text.contains("resign") {
-        "R".to_owned()
-    } else if text.contains("time") {
-        "T".to_owned()
-    } else {
-        let margin = text.split(|symbol: char| !symbol.is_ascii_digit() && symbol != '.').find_map(decimal);
-        margin.map(|margin| margin.to_string()).unwrap_or_default()
-    };
-    Some((winner, how))
 }

@@ -9,11 +9,12 @@ use tracing::Level;
 
 fn main() -> ExitCode {
     let arguments = Arguments::try_parse_from(cli::respell(args_os())).unwrap_or_else(|error| exit_with_usage(&error));
-    tracing_subscriber::fmt()
-        .with_writer(std::io::stderr)
-        .with_max_level(if arguments.verbose { Level::DEBUG } else { Level::WARN })
-        .log_internal_errors(false)
-        .init();
+    let log = tracing_subscriber::fmt().with_writer(std::io::stderr).log_internal_errors(false);
+    if arguments.verbose {
+        log.with_max_level(Level::DEBUG).init();
+    } else {
+        log.with_max_level(Level::WARN).without_time().with_target(false).init();
+    }
     match cli::run(&arguments) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {

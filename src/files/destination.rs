@@ -16,7 +16,7 @@ pub(crate) enum Destination {
     Stderr,
     /// A device, a pipe, or a descriptor that the shell has opened.
     Stream,
-    /// An ordinary file, which like its folder need not exist yet, by a path with no links in it.
+    /// An ordinary file, which need not exist yet, by a path with no links in it.
     File(PathBuf),
 }
 
@@ -73,13 +73,12 @@ impl Destination {
     }
 }
 
-/// The folder that holds `path`, with no links in it. It need not exist yet.
 fn real_folder(path: &Path) -> io::Result<PathBuf> {
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    match (folder.canonicalize(), folder.file_name()) {
-        (Err(error), Some(name)) if error.kind() == ErrorKind::NotFound => Ok(real_folder(folder)?.join(name)),
-        (real, _) => real,
-    }
+    folder.canonicalize().map_err(|error| match error.kind() {
+        ErrorKind::NotFound => io::Error::new(ErrorKind::NotFound, "its folder does not exist"),
+        _ => error,
+    })
 }
 
 fn lists_descriptors(folder: &Path) -> bool {

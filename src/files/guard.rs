@@ -5,7 +5,7 @@ use std::fs::{self, File, OpenOptions};
 use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 
-use super::{Destination, Kind, Origin, signals, unsealed};
+use super::{Destination, GameId, Kind, Origin, signals, unsealed};
 
 /// No file of go-gtp's that has a seal is larger.
 const LARGEST_OWN_FILE: u64 = 64 << 20;
@@ -18,6 +18,8 @@ pub(crate) enum Replace<'a> {
     Nothing,
     /// An untouched file of this kind.
     Own(Kind),
+    /// An untouched file of this kind, and of this game.
+    OwnOfGame(Kind, GameId),
     /// A file with just these contents, which the caller has written or found untouched.
     Exactly(&'a [u8]),
     /// For `--force`.
@@ -37,14 +39,21 @@ pub(crate) enum WriteError {
     Io(#[from] io::Error),
     /// The rule protects the file that has the name.
     #[error("{}: choose another name, or run go-gtp with --force to replace it", why_protected(*.0))]
-    Taken(Origin),
+    Taken(Reason),
 }
 
-fn why_protected(origin: Origin) -> String {
-    match origin {
-        Origin::Untouched(kind) => format!("it already exists, and holds {}", kind.description()),
-        Origin::Edited(_) => "it has been edited since go-gtp wrote it".to_owned(),
-        Origin::Unknown => "it already exists, and may hold somebody's work".to_owned(),
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Reason {
+    Origin(Origin),
+    OtherGame,
+}
+
+fn why_protected(reason: Reason) -> String {
+    match reason {
+        Reason::Origin(Origin::Untouched(kind)) => format!("it already exists, and holds {}", kind.description()),
+        Reason::Origin(Origin::Edited(_)) => "it has been edited since go-gtp wrote it".to_owned(),
+        Reason::Origin(Origin::Unknown) => "it already exists, and may hold somebody's work".to_owned(),
+        Reason::OtherGame => "it already exists, and is of another game".to_owned(),
     }
 }
 
@@ -56,7 +65,7 @@ pub(crate) fn check(path: &Path, replace: Replace<'_>) -> Result<(), WriteError>
     }
 }
 
-/// Writes a file whole or not at all, with its folder if need be. A link is followed, and a stream is added to.
+/// Writes a file whole or not at all. A link is followed, and a stream is added to.
 pub(crate) fn write(path: &Path, contents: &[u8], replace: Replace<'_>) -> Result<(), WriteError> {
     match Destination::of(path)? {
         Destination::Stdout => io::stdout().write_all(contents).and_then(|()| io::stdout().flush())?,
@@ -91,12 +100,13 @@ pub(crate) fn create(path: &Path, replace: Replace<'_>) -> Result<File, WriteErr
     Ok(File::create(path)?)
 }
 
-/// Deletes the file if it still has just these contents. Returns whether it is gone.
-pub(crate) fn remove(path: &Path, contents: &[u8]) -> io::Result<bool> {
-    if read_existing(path).is_some_and(|found| found == contents) {
+/// Deletes the file if it still has just these contents, and is not read-only.
+pub(crate) fn remove(path: &Path, contents: &[u8]) -> io::Result<()> {
+    let is_protected = path.metadata().is_ok_and(|file| file.permissions().readonly());
+    if !is_protected && read_existing(path).is_some_and(|found| found == contents) {
         fs::remove_file(path)?;
     }
-    Ok(is_free(path))
+    Ok(())
 }
 
 /// Gives the file the first of the names that is free, and returns it.
@@ -144,24 +154,32 @@ fn check_rule(path: &Path, replace: Replace<'_>, new: Option<&[u8]>) -> Result<(
     if holds_nothing || matches!(replace, Replace::Anything) {
         return Ok(());
     }
-    let old = read_existing(path).ok_or(WriteError::Taken(Origin::Unknown))?;
+    let old = read_existing(path).ok_or(WriteError::Taken(Reason::Origin(Origin::Unknown)))?;
     if matches!(replace, Replace::Exactly(contents) if contents == old) {
         return Ok(());
     }
     let origin = Origin::of(&old);
     let is_own = match (replace, origin, new) {
         (Replace::Own(kind), Origin::Untouched(found), _) => found == kind,
-        (Replace::Own(_), Origin::Unknown, Some(new)) => unsealed::is_same_output(&old, new),
-        (Replace::Own(kind), Origin::Unknown, None) => unsealed::may_be_same_output(&old, kind),
+        (Replace::OwnOfGame(kind, game), Origin::Untouched(found), _) if found == kind => {
+            return if GameId::in_seal(&old) == Some(game) {
+                Ok(())
+            } else {
+                Err(WriteError::Taken(Reason::OtherGame))
+            };
+        }
+        (Replace::Own(_) | Replace::OwnOfGame(..), Origin::Unknown, Some(new)) => unsealed::is_same_output(&old, new),
+        (Replace::Own(kind) | Replace::OwnOfGame(kind, _), Origin::Unknown, None) => {
+            unsealed::may_be_same_output(&old, kind)
+        }
         _ => false,
     };
-    if is_own { Ok(()) } else { Err(WriteError::Taken(origin)) }
+    if is_own { Ok(()) } else { Err(WriteError::Taken(Reason::Origin(origin))) }
 }
 
 /// Writes a temporary file beside the real one, and renames it.
 fn write_file(path: &Path, contents: &[u8], replace: Replace<'_>) -> Result<(), WriteError> {
     let folder = path.parent().unwrap_or(path);
-    fs::create_dir_all(folder)?;
     // Opened by hand so that it gets the permissions of any new file, not the private ones of a temporary file.
     let mut file = tempfile::Builder::new().make_in(folder, |name| File::create_new(name))?;
     if let Ok(existing) = path.metadata() {

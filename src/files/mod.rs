@@ -15,7 +15,7 @@ pub(crate) use destination::Destination;
 pub(crate) use guard::{
     Replace, WriteError, check, create, is_free, numbered, read_existing, remove, rename, write, write_first,
 };
-pub(crate) use seal::{Kind, Origin};
+pub(crate) use seal::{GameId, Kind, Origin};
 
 const RECORD_EXTENSIONS: [&str; 5] = ["sgf", "gib", "ngf", "ugf", "ugi"];
 

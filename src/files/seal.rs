@@ -1,8 +1,9 @@
-//! How go-gtp knows its own files. Each carries a seal: its kind, and a checksum of all its other bytes.
+//! How go-gtp knows its own files. Each carries a seal: its kind, which game it is of, and a checksum of
+//! all its other bytes.
 //!
 //! ```text
-//! (;CA[UTF-8]SEAL[review:3f0c5b1d9e2a7c44]FF[4]...     first in a record's root
-//! <!-- go-gtp page:3f0c5b1d9e2a7c44 -->                before the last line of a page or a picture
+//! (;CA[UTF-8]SEAL[review:8be0d7a1:3f0c5b1d9e2a7c44]...     first in a record's root
+//! <!-- go-gtp page:8be0d7a1:3f0c5b1d9e2a7c44 -->           before the last line of a page or a picture
 //! ```
 //!
 //! The seal travels with the file, so it needs no index and survives a rename, and any edit breaks it.
@@ -17,8 +18,6 @@ const PROPERTY: &str = "SEAL";
 const RECORD_START: &str = "(;CA[UTF-8]";
 const COMMENT_START: &str = "<!-- go-gtp ";
 const COMMENT_END: &str = " -->\n";
-/// Of the SHA-256. The seal guards against accidents, not forgery.
-const CHECKSUM_BYTES: usize = 8;
 
 /// What a file is for. One kind never replaces another, so a review cannot take the place of a saved game.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -60,6 +59,24 @@ impl Kind {
     }
 }
 
+/// Tells games apart by their stones and moves, whatever has been written about them.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) struct GameId(u32);
+
+impl GameId {
+    pub fn of(record: &Record) -> Self {
+        let properties = record.main_line().flat_map(|id| record.node(id).properties());
+        let stones = properties.filter(|(name, _)| matches!(*name, "AB" | "AW" | "B" | "W"));
+        let text: String = stones.flat_map(|(name, value)| [name, value]).collect();
+        Self(checksum(&text) as u32)
+    }
+
+    pub(super) fn in_seal(bytes: &[u8]) -> Option<Self> {
+        let text = String::from_utf8_lossy(bytes);
+        read_seal(split(&text)?.0).map(|(_, game)| game)
+    }
+}
+
 /// What a file's contents show of who wrote it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Origin {
@@ -74,10 +91,11 @@ impl Origin {
         let Some((seal, rest)) = split(&text) else {
             return unsealed::game_kind(bytes).map_or(Self::Unknown, Self::Untouched);
         };
-        let named = Kind::ALL.into_iter().find(|kind| seal.split(':').next() == Some(kind.name()));
-        match named {
-            Some(kind) if text.as_bytes() == bytes && seal == seal_of(kind, &rest) => Self::Untouched(kind),
-            Some(kind) => Self::Edited(kind),
+        match read_seal(seal) {
+            Some((kind, game)) if text.as_bytes() == bytes && seal == seal_of(kind, game, &rest) => {
+                Self::Untouched(kind)
+            }
+            Some((kind, _)) => Self::Edited(kind),
             None => Self::Unknown,
         }
     }
@@ -90,14 +108,14 @@ pub(crate) fn record(kind: Kind, mut record: Record) -> String {
     }
     let mut text = record.to_string();
     debug_assert!(text.starts_with(RECORD_START));
-    text.insert_str(RECORD_START.len(), &format!("{PROPERTY}[{}]", seal_of(kind, &text)));
+    text.insert_str(RECORD_START.len(), &format!("{PROPERTY}[{}]", seal_of(kind, GameId::of(&record), &text)));
     text
 }
 
 /// HTML or SVG, whose last line closes the document, with a seal.
-pub(crate) fn markup(kind: Kind, mut text: String) -> String {
+pub(crate) fn markup(kind: Kind, game: GameId, mut text: String) -> String {
     let last_line = text.trim_end().rfind('\n').map_or(0, |line_feed| line_feed + 1);
-    text.insert_str(last_line, &format!("{COMMENT_START}{}{COMMENT_END}", seal_of(kind, &text)));
+    text.insert_str(last_line, &format!("{COMMENT_START}{}{COMMENT_END}", seal_of(kind, game, &text)));
     text
 }
 
@@ -114,10 +132,22 @@ pub(super) fn split(text: &str) -> Option<(&str, String)> {
     Some((seal, format!("{before}{after}")))
 }
 
-fn seal_of(kind: Kind, unsealed: &str) -> String {
-    let sha256 = digest(&SHA256, format!("{}:{unsealed}", kind.name()).as_bytes());
-    let checksum: String = sha256.as_ref()[..CHECKSUM_BYTES].iter().map(|byte| format!("{byte:02x}")).collect();
-    format!("{}:{checksum}", kind.name())
+fn seal_of(kind: Kind, GameId(game): GameId, unsealed: &str) -> String {
+    let label = format!("{}:{game:08x}", kind.name());
+    format!("{label}:{:016x}", checksum(&format!("{label}:{unsealed}")))
+}
+
+fn read_seal(seal: &str) -> Option<(Kind, GameId)> {
+    let mut fields = seal.split(':');
+    let name = fields.next()?;
+    let kind = Kind::ALL.into_iter().find(|kind| kind.name() == name)?;
+    Some((kind, GameId(u32::from_str_radix(fields.next()?, 16).ok()?)))
+}
+
+/// The first 64 bits of the SHA-256. A seal guards against accidents, not forgery.
+fn checksum(text: &str) -> u64 {
+    let sha256 = digest(&SHA256, text.as_bytes());
+    sha256.as_ref().first_chunk().map_or(0, |&bytes| u64::from_be_bytes(bytes))
 }
 
 #[cfg(test)]
@@ -129,7 +159,7 @@ mod tests {
         let game = Record::parse("(;SZ[9]C[SEAL[x\\] \u{fffd} <!-- go-gtp ];B[ee])".as_bytes()).unwrap();
         let picture = "<svg>\n<text>SEAL[x]</text>\n</svg>\n".to_owned();
         for (kind, text) in
-            [(Kind::Review, record(Kind::Review, game)), (Kind::Picture, markup(Kind::Picture, picture))]
+            [(Kind::Review, record(Kind::Review, game)), (Kind::Picture, markup(Kind::Picture, GameId(7), picture))]
         {
             assert_eq!(Origin::of(text.as_bytes()), Origin::Untouched(kind));
             for at in 0..text.len() {

@@ -61,15 +61,6 @@ impl Hold {
     pub fn has_caught_signal(&self) -> bool {
         lock(&HANDLERS).caught.load(SeqCst) != 0
     }
-
-    /// Ends the program from any thread, once no file is half written: by the signal that was caught, or else with
-    /// success. `put_right` runs first.
-    pub fn exit(&self, put_right: impl FnOnce()) -> ! {
-        let _no_more_writes = lock(&WRITING);
-        put_right();
-        lock(&HANDLERS).obey_signal();
-        std::process::exit(0)
-    }
 }
 
 impl Drop for Hold {
@@ -89,6 +80,15 @@ impl Handlers {
             _ = low_level::emulate_default_handler(signal as i32);
         }
     }
+}
+
+/// Ends the program from any thread, once no file is half written: by a signal that was held back, or else with
+/// success. `put_right` runs first.
+pub(crate) fn exit(put_right: impl FnOnce()) -> ! {
+    let _no_more_writes = lock(&WRITING);
+    put_right();
+    lock(&HANDLERS).obey_signal();
+    std::process::exit(0)
 }
 
 /// For the program only: a library leaves signals to its host.

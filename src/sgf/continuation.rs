@@ -8,7 +8,7 @@ use super::point::moves;
 use super::set_up::is_set_up;
 use super::{Node, NodeId, Record, Replay, ending, from_game, marking};
 use crate::board::Color;
-use crate::game::{Event, Game};
+use crate::game::{Event, Game, Settings};
 
 impl Record {
     /// This record with `game` as its first game's main line. `resumed` is what the record was read as, and `game` has
@@ -27,7 +27,7 @@ impl Record {
             }
             None => record.main_line().last().unwrap_or(record.root()),
         };
-        record.forget_ending(shared.checked_sub(1).map(|last| resumed.move_nodes[last]));
+        record.forget_ending(resumed, shared);
         let old_lines = std::mem::take(&mut record.node_mut(fork).children);
 
         // The record has every set-up already, since none can be added or taken back.
@@ -52,7 +52,12 @@ impl Record {
         if self.komi().points != Some(settings.komi) {
             self.set_info("KM", Some(&from_game::komi_text(settings)));
         }
-        if !matches!(self.rule_set(), Ok(Some(_))) {
+        let lacks_rules = match self.rule_set() {
+            Ok(rules) => rules.is_none(),
+            // A name that is not understood can stay while it is read as the rules that are in force.
+            Err(_) => settings.rules_name() != Settings::default().rules_name(),
+        };
+        if lacks_rules {
             self.set_info("RU", Some(&from_game::rules_text(settings)));
         }
     }
@@ -91,11 +96,14 @@ impl Record {
     }
 
     /// Removes the result, and the marking after the last shared move, which the game's events will write afresh.
-    fn forget_ending(&mut self, last_shared: Option<NodeId>) {
+    fn forget_ending(&mut self, resumed: &Replay, shared: usize) {
+        let last_shared = shared.checked_sub(1).map(|last| resumed.move_nodes[last]);
+        // In a game that was not counted, territory marks are somebody's markup.
+        let count: &[&str] = if resumed.game.agreed_marks().is_some() { &ending::PROPERTIES } else { &[] };
         self.set_info("RE", None);
         let line: Vec<NodeId> = self.main_line().collect();
         for &id in line.iter().skip_while(|&&id| last_shared.is_some_and(|last| id != last)) {
-            for name in marking::PROPERTIES.into_iter().chain(ending::PROPERTIES) {
+            for name in marking::PROPERTIES.iter().chain(count) {
                 self.node_mut(id).remove(name);
             }
         }

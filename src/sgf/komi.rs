@@ -33,7 +33,10 @@ const USUAL_WORDS: [&str; 20] = [
     "흑",
 ];
 /// The words for a komi that Black gets.
-const REVERSE_WORDS: &[&str] = &["reverse", "black gets", "white gives", "逆", "倒", "白贴", "白貼", "역"];
+const REVERSE_WORDS: &[&str] =
+    &["reverse", "black gets", "for black", "to black", "white gives", "逆", "倒", "白贴", "白貼", "역"];
+/// With these the number is of handicap stones.
+const HANDICAP_WORDS: &[&str] = &["handicap", "子局", "让", "讓", "접바둑"];
 const NO_KOMI: [&str; 7] = ["none", "no komi", "なし", "無し", "コミなし", "无", "없음"];
 
 /// What a record says of its komi.
@@ -56,8 +59,11 @@ impl Record {
         if NO_KOMI.contains(&text.as_str()) {
             return Komi { points: Some(Points::ZERO), warning: None };
         }
-        let Some(mut written) = Amount::read(&text) else { return ignored() };
-        let is_reversed = has_any(&text, REVERSE_WORDS);
+        let Some(mut written) = Amount::read(&text).filter(|_| !has_any(&text, HANDICAP_WORDS)) else {
+            return ignored();
+        };
+        let is_given_by_white = written.prefix.contains('白') && text.contains('出');
+        let is_reversed = is_given_by_white || has_any(&text, REVERSE_WORDS);
         if is_reversed {
             written.number = -written.number.abs();
         }
@@ -80,7 +86,7 @@ impl Record {
         let is_doubtful = f64::from(komi) != exact
             || is_reversed
             || !is_usual_prefix(&written.prefix)
-            || (is_in_hundredths && !USUAL_IN_POINTS.contains(&exact.abs()))
+            || ((is_in_hundredths || is_in_stones) && !USUAL_IN_POINTS.contains(&exact.abs()))
             || (exact.abs() >= SUSPECT && !self.is_written_by(env!("CARGO_PKG_NAME")));
         Komi { points: Some(komi), warning: is_doubtful.then_some(Warning::Komi { property, komi }) }
     }

@@ -70,8 +70,10 @@ impl Amount {
         if unit.contains(char::is_numeric) || after_fraction.contains(char::is_numeric) {
             return None;
         }
-        let whole: f64 = if digits.is_empty() && fraction > 0.0 { 0.0 } else { digits.parse().ok()? };
-        let sign = if prefix.trim_end().ends_with('-') { -1.0 } else { 1.0 };
+        // In `six and a half` the fraction is not the whole number.
+        let is_bare_fraction = digits.is_empty() && fraction > 0.0 && !prefix.contains(" and ");
+        let whole: f64 = if is_bare_fraction { 0.0 } else { digits.parse().ok()? };
+        let sign = if ["-", "minus"].iter().any(|sign| prefix.trim_end().ends_with(sign)) { -1.0 } else { 1.0 };
         Some(Self {
             prefix: prefix.to_owned(),
             number: sign * (whole + fraction),

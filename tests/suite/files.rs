@@ -96,7 +96,7 @@ fn outputs_that_would_lose_a_file_are_refused() {
     for (arguments, cause) in [
         ("review game.sgf --sgf o --html ./o", "name the same file"),
         ("review game.sgf --sgf locked", "read-only"),
-        ("review game.sgf --sgf o --html other.sgf/page", "cannot write other.sgf/page"),
+        ("review game.sgf --sgf o --html no/page", "its folder does not exist"),
         ("review game.sgf --model other.sgf --sgf other.sgf", "is the input"),
         ("score --svg other.sgf game.sgf", "already exists"),
     ] {

@@ -103,6 +103,29 @@ fn a_folder_is_reviewed_into_itself_again_and_an_edited_review_stays() {
 }
 
 #[test]
+fn the_review_of_one_game_does_not_take_the_name_made_for_anothers() {
+    let folder = Folder::with(&[("mon/r1.sgf", SHORT), ("tue/r1.sgf", WALLS), ("tue/r2.sgf", WALLS)]);
+    for day in ["mon", "tue", "mon", "tue"] {
+        succeed(&folder, &format!("{REVIEW} {day}/r1.sgf --sgf . --html ."), "");
+    }
+    assert_eq!(folder.names(), ["mon", "r1-2.html", "r1-reviewed-2.sgf", "r1-reviewed.sgf", "r1.html", "tue"]);
+    assert!(run(&folder, &format!("{REVIEW} --sgf r1-reviewed.sgf tue/r2.sgf"), "").err.contains("of another game"));
+    assert_eq!(moves_in(&folder.read("r1-reviewed.sgf")), 4);
+}
+
+#[test]
+fn save_replaces_earlier_saves_but_not_a_finished_game_that_is_played_anew() {
+    let folder = Folder::with(&[]);
+    let out = folder.run(NEW_GAME, "E5\nsave \"a b.sgf\"\nA1\nsave c.sgf\nresign\nsave a b.sgf\n").out;
+    let finished = folder.read("a b.sgf");
+    assert!(out.matches("Saved as").count() == 3 && finished.contains("RE[W+R]"), "{out}");
+
+    fs::rename(folder.path("a b.sgf"), folder.path("over.sgf")).unwrap();
+    folder.run(&format!("{PLAY} --resume over.sgf"), "undo\nundo\nsave\n");
+    assert_eq!((folder.read("over.sgf"), moves_in(&folder.read("game-1.sgf"))), (finished, 2));
+}
+
+#[test]
 fn records_of_one_name_each_get_an_output_in_a_folder_that_is_made_for_them() {
     let names = ["in/mon/r7.sgf", "in/tue/R7.sgf", "in/tue/R7.gib", "in/tue/final.sgf"];
     let folder = Folder::with(&names.map(|name| (name, SHORT)));

@@ -96,9 +96,12 @@ fn ctrl_c_leaves_while_the_bot_thinks_and_the_move_before_it_is_kept() {
 
 #[test]
 fn a_signal_gives_the_terminal_back_whoever_is_to_move() {
-    for (color, shown, signal) in
-        [("black", "resign", Signal::TERM), ("white", "Thinking", Signal::TERM), ("white", "Thinking", Signal::INT)]
-    {
+    for (color, shown, signal) in [
+        ("black", "resign", Signal::TERM),
+        ("black", "resign", Signal::HUP),
+        ("white", "Thinking", Signal::TERM),
+        ("white", "Thinking", Signal::INT),
+    ] {
         let folder = Folder::with(&[]);
         let mut terminal = Terminal::run(&folder, &format!("{ENDLESS_THOUGHT} --color {color}"));
         terminal.wait_for(shown);
@@ -114,7 +117,7 @@ fn each_unfinished_game_is_offered_once_and_keeps_its_opponent() {
     fs::write(folder.path("2.unfinished.sgf"), game("10k")).unwrap();
     let answer = |offered: &str, answer: &str, terms: &str| {
         let mut terminal = Terminal::run(&folder, "play --plain --size 5 --rank 1d --color black");
-        terminal.wait_for(&format!("against go-gtp {offered}, at move 3? [Y/n]"));
+        terminal.wait_for(&format!("against go-gtp {offered}, at move 3.\r\nResume it? [Y/n]"));
         terminal.press(answer);
         terminal.wait_for(terms);
     };

@@ -92,9 +92,12 @@ fn fetch(known: &Known, mirror: &str, folder: &Path, agent: &ureq::Agent, force:
     let progress = ProgressBar::new(known.bytes).with_style(style);
     let attempt = || {
         let cannot_write = || format!("cannot write {}", path.display());
-        Destination::of(&path).with_context(cannot_write)?;
+        if folder.exists() {
+            Destination::of(&path).with_context(cannot_write)?;
+        }
         let bytes = download::get(agent, &url, known.bytes + 1, &progress)?;
         known.check(&bytes)?;
+        std::fs::create_dir_all(folder).with_context(cannot_write)?;
         if !force && path.exists() {
             let aside = files::rename(&path, files::numbered(&path, ".old")).with_context(cannot_write)?;
             progress.suspend(|| super::note(format!("go-gtp: the file that had its name is now {}", shown(&aside))));

@@ -17,9 +17,9 @@ use std::time::{SystemTime, UNIX_EPOCH};
 
 use anyhow::Context;
 
-use super::saving::OwnFile;
+use super::saving::{OwnFile, replacing};
 use crate::cli::data_folder;
-use crate::files::{self, Kind, Origin, Replace, WriteError, seal};
+use crate::files::{self, Kind, Origin, WriteError, seal};
 use crate::sgf::Record;
 
 const UNFINISHED: &str = ".unfinished.sgf";
@@ -60,8 +60,10 @@ fn lock_path(stem: &Path) -> PathBuf {
     stem.with_file_name(format!(".{}.go-gtp-lock", stem.file_name().unwrap_or_default().display()))
 }
 
-fn is_open_elsewhere(stem: &Path) -> bool {
-    File::open(lock_path(stem)).is_ok_and(|lock| lock.try_lock().is_err())
+/// Whether another window is playing the unfinished game in this file.
+pub fn is_open_elsewhere(path: &Path) -> bool {
+    let stem = path.canonicalize().ok().and_then(|path| stem_of(&path));
+    stem.is_some_and(|stem| File::open(lock_path(&stem)).is_ok_and(|lock| lock.try_lock().is_err()))
 }
 
 /// None unless the name is that of an unfinished game.
@@ -75,10 +77,10 @@ fn folder() -> anyhow::Result<PathBuf> {
     data_folder("games", "GO_GTP_GAMES")
 }
 
-/// Those that no window has open, the one last played first.
+/// The one last played first.
 pub fn unfinished_games() -> Vec<PathBuf> {
     let entries = folder().ok().and_then(|folder| fs::read_dir(folder).ok()).into_iter().flatten().flatten();
-    let is_waiting = |path: &PathBuf| path.is_file() && stem_of(path).is_some_and(|stem| !is_open_elsewhere(&stem));
+    let is_waiting = |path: &PathBuf| path.is_file() && stem_of(path).is_some();
     let mut games: Vec<PathBuf> = entries.map(|entry| entry.path()).filter(is_waiting).collect();
     games.sort_by_cached_key(|path| (path.metadata().and_then(|file| file.modified()).ok(), path.clone()));
     games.reverse();
@@ -97,7 +99,7 @@ pub fn decline(path: &Path) -> io::Result<PathBuf> {
 impl Autosave {
     /// None unless these are the contents of one of the unfinished games, and no other window has it open.
     pub fn take_over(path: &Path, contents: &[u8]) -> Option<Self> {
-        let path = std::path::absolute(path).ok()?;
+        let path = path.canonicalize().ok()?;
         if !same_file::is_same_file(path.parent()?, folder().ok()?).ok()? {
             return None;
         }
@@ -132,7 +134,8 @@ impl Autosave {
     fn set_aside_if_edited(&self, stem: &Path) -> anyhow::Result<Option<PathBuf>> {
         let Some(OwnFile { path, contents }) = &self.file else { return Ok(None) };
         let is_edited = files::read_existing(path).is_some_and(|found| found != *contents);
-        if !is_edited || stem_of(path).is_none() {
+        let is_protected = path.metadata().is_ok_and(|file| file.permissions().readonly());
+        if !(is_edited || is_protected) || stem_of(path).is_none() {
             return Ok(None);
         }
         let aside = files::rename(path, files::numbered(stem, EDITED));
@@ -142,8 +145,7 @@ impl Autosave {
     fn write(&self, stem: &Path, contents: &[u8], is_over: bool) -> Result<PathBuf, WriteError> {
         let is_ours = |name: &PathBuf| files::is_free(name) || Some(name.as_path()) == self.path();
         let names = files::numbered(stem, if is_over { FINISHED } else { UNFINISHED }).filter(is_ours);
-        let replace = self.file.as_ref().map_or(Replace::Nothing, |own| Replace::Exactly(&own.contents));
-        files::write_first(names, contents, replace)
+        files::write_first(names, contents, replacing(self.file.as_ref()))
     }
 }
 

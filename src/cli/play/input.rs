@@ -3,14 +3,14 @@
 
 use std::collections::VecDeque;
 use std::io;
-use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread;
 use std::time::Duration;
 
 use ratatui::crossterm::event::{self, Event, KeyCode, KeyEventKind, KeyModifiers};
 
 use crate::cli::note;
-use crate::files::signals::Hold;
+use crate::files::signals::{self, Hold};
 
 /// How soon a signal, or Ctrl-C while the bot thinks, is noticed.
 const TICK: Duration = Duration::from_millis(50);
@@ -23,37 +23,39 @@ pub struct Leaving {
 }
 
 pub struct Input {
-    signals: Hold,
     /// Gives the terminal back as it was.
     restore: fn(),
     /// What came while the bot was thinking.
     typed_ahead: VecDeque<Event>,
+    /// Dropping it ends the watch for signals.
+    _watching_signals: Sender<()>,
 }
 
 impl Input {
     pub fn new(restore: fn()) -> io::Result<Self> {
-        Ok(Self { signals: Hold::for_screen()?, restore, typed_ahead: VecDeque::new() })
+        let signals = Hold::for_screen()?;
+        let (sender, until_dropped) = mpsc::channel();
+        // This thread must not read the terminal: once that has hung up, a read never returns.
+        thread::Builder::new().spawn(move || {
+            while waits_a_tick(&until_dropped) {
+                if signals.has_caught_signal() {
+                    leave(restore, None);
+                }
+            }
+        })?;
+        Ok(Self { restore, typed_ahead: VecDeque::new(), _watching_signals: sender })
     }
 
-    /// Waits for the next event. None once a signal has come, which ends the program when this is dropped.
-    pub fn next(&mut self) -> io::Result<Option<Event>> {
-        while !self.signals.has_caught_signal() {
-            if let Some(event) = self.typed_ahead.pop_front() {
-                return Ok(Some(event));
-            }
-            if event::poll(TICK)? {
-                return event::read().map(Some);
-            }
-        }
-        Ok(None)
+    pub fn next(&mut self) -> io::Result<Event> {
+        self.typed_ahead.pop_front().map_or_else(event::read, Ok)
     }
 
-    /// Does work that may take long. Ctrl-C or a signal ends the program without waiting for it.
+    /// Does work that may take long. Ctrl-C ends the program without waiting for it.
     pub fn watching<T>(&mut self, leaving: Leaving, work: impl FnOnce() -> T) -> T {
         let (working, until_done) = mpsc::channel::<()>();
         thread::scope(|scope| {
             scope.spawn(move || {
-                while until_done.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
+                while waits_a_tick(&until_done) {
                     self.leave_if_asked(&leaving);
                 }
             });
@@ -70,13 +72,24 @@ impl Input {
         }
         let requests = self.typed_ahead.iter().filter(|event| is_request_to_quit(event)).count();
         let requests_needed = if leaving.is_safe { 1 } else { 2 };
-        if requests >= requests_needed || self.signals.has_caught_signal() {
-            self.signals.exit(|| {
-                (self.restore)();
-                leaving.farewell.iter().for_each(note);
-            });
+        if requests >= requests_needed {
+            leave(self.restore, leaving.farewell.as_deref());
         }
     }
+}
+
+/// False as soon as the sender is dropped.
+fn waits_a_tick(receiver: &Receiver<()>) -> bool {
+    receiver.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout)
+}
+
+fn leave(restore: fn(), farewell: Option<&str>) -> ! {
+    signals::exit(|| {
+        // The lock is never given back, so nothing is drawn on the restored terminal.
+        std::mem::forget(io::stdout().lock());
+        restore();
+        farewell.into_iter().for_each(note);
+    })
 }
 
 /// Ctrl-C or Ctrl-D.

@@ -8,7 +8,7 @@ use super::autosave::Autosave;
 use super::saving::Saves;
 use super::seat::Seat;
 use crate::cli::printable;
-use crate::files::{self, Kind, Replace, seal};
+use crate::files::{self, GameId, Kind, Replace, seal};
 use crate::game::{Game, Phase};
 use crate::sgf::{Record, Replay};
 
@@ -91,7 +91,8 @@ impl Keeper {
             self.autosave.keep(self.record(game), game.phase() == Phase::Over)?;
         }
         let stem = self.autosave.path().context("the game is not kept")?.with_extension("");
-        let page = seal::markup(Kind::Page, page);
-        Ok(files::write_first(files::numbered(stem, ".html"), page.as_bytes(), Replace::Own(Kind::Page))?)
+        let game = GameId::of(&self.record(game));
+        let page = seal::markup(Kind::Page, game, page);
+        Ok(files::write_first(files::numbered(stem, ".html"), page.as_bytes(), Replace::OwnOfGame(Kind::Page, game))?)
     }
 }

@@ -62,7 +62,14 @@ pub fn run(args: &Args, flags: &EngineFlags) -> anyhow::Result<()> {
             Resumable::read(path, flags).with_context(|| path.display().to_string())?.seat_as_flags_say(args, flags)?
         }
         Some(None) => {
-            let latest = Resumable::latest(flags, |_| true).context("there is no unfinished game to resume")?;
+            let latest = Resumable::latest(flags, |_| true).with_context(|| {
+                let is_any_open = autosave::unfinished_games().iter().any(|path| autosave::is_open_elsewhere(path));
+                if is_any_open {
+                    "your unfinished game is open in another window"
+                } else {
+                    "there is no unfinished game to resume"
+                }
+            })?;
             latest.seat_as_flags_say(args, flags)?
         }
         None => {

@@ -52,7 +52,10 @@ impl Resumable {
             let warn = |cause: &SgfError| records::warn(path.display(), format!("{cause}; it is passed over"));
             Self::read(&path, flags).inspect_err(warn).ok()
         };
-        autosave::unfinished_games().into_iter().filter(|path| is_wanted(path)).find_map(read)
+        autosave::unfinished_games()
+            .into_iter()
+            .filter(|path| is_wanted(path) && !autosave::is_open_elsewhere(path))
+            .find_map(read)
     }
 
     /// For `--resume`, beside which a flag is meant to change the opponent or the colours.
@@ -109,6 +112,10 @@ impl Resumable {
         let bot = Bot::new(Options { strength: seat.strength.unwrap_or_default(), ..options });
         let (saves, autosave) = match Autosave::take_over(&path, &contents) {
             Some(autosave) => (Saves::new(flags.force), autosave),
+            None if autosave::is_open_elsewhere(&path) => {
+                records::warn(path.display(), "the game is open in another window, so this is a copy of it");
+                (Saves::new(flags.force), Autosave::default())
+            }
             None => (Saves::resumed(&path, &contents, &game, flags.force), Autosave::default()),
         };
         let seat = Seat { strength: Some(bot.strength()), ..seat };
@@ -140,7 +147,7 @@ pub fn offer(args: &Args, flags: &EngineFlags, is_interactive: bool) -> anyhow::
         writeln!(out, "Your flags are for a new game. An unfinished one keeps its own board and opponent.")?;
     }
     loop {
-        write!(out, "Resume your unfinished {}? [Y/n] ", game.description())?;
+        write!(out, "You have an unfinished {}.\nResume it? [Y/n] ", game.description())?;
         out.flush()?;
         let mut answer = String::new();
         if io::stdin().read_line(&mut answer)? == 0 {

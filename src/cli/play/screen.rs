@@ -49,7 +49,7 @@ fn play(table: &mut Table, terminal: &mut DefaultTerminal, input: &mut Input) ->
             view.notes.push(news);
             continue;
         }
-        let Some(event) = input.next()? else { return Ok(()) };
+        let event = input.next()?;
         let command = match event {
             _ if is_request_to_quit(&event) => Some("quit".to_owned()),
             Event::Key(key) if key.kind != KeyEventKind::Release => press(&mut view, key, table),

@@ -29,7 +29,8 @@ review       after the game, find your costliest moves
 quit         leave";
 const MARKING_HELP: &str = "Type a point to mark or unmark its stones as dead, seki and a point for a seki, then done.";
 const ANSWER_HELP: &str = "Type accept to count the game so, or dispute to play on.";
-const LAST_DISPUTE_WARNING: &str =
+const AFTER_DISPUTE: &str = " Play goes on to show what lives, and the bot no longer holds back.";
+const AFTER_LAST_DISPUTE: &str =
     " No dispute is left: after two passes every stone counts as alive, by area. Capture the dead stones first.";
 
 pub enum Next {
@@ -134,7 +135,11 @@ impl Table {
                 format!("With these marks: {preview}. {}", if marking.proposed() { ANSWER_HELP } else { MARKING_HELP })
             }
             (None, None) => {
-                let warning = if game.has_disputes_left() { "" } else { LAST_DISPUTE_WARNING };
+                let warning = match game.disputes() {
+                    0 => "",
+                    _ if game.has_disputes_left() => AFTER_DISPUTE,
+                    _ => AFTER_LAST_DISPUTE,
+                };
                 format!("Captured: {} by Black, {} by White.{warning}", captures.black, captures.white)
             }
         }

@@ -140,7 +140,7 @@ impl Run<'_> {
         let (replay, warnings) = records::replay(&record, self.flags)?;
         warnings.iter().for_each(|warning| records::warn(path.display(), warning));
         annotate::remove_earlier_review(&mut record);
-        self.outputs.check(&record)?;
+        self.outputs.check(path, &record)?;
         let (args, flags) = (self.args, self.flags);
         let (first, last) = args.moves.clone().map_or((1, usize::MAX), RangeInclusive::into_inner);
         let moves = (first - 1).saturating_sub(replay.handicap_moves)..last.saturating_sub(replay.handicap_moves);

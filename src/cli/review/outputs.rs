@@ -1,7 +1,8 @@
 //! The files that a review writes: where each goes, and what it may replace.
 
 use std::collections::{HashMap, HashSet};
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
+use std::fs;
 use std::path::{self, Path, PathBuf};
 
 use anyhow::{Context, ensure};
@@ -10,7 +11,7 @@ use super::{Args, Reviewed, annotate};
 use crate::cli::listing::Listed;
 use crate::cli::records::Inputs;
 use crate::cli::{EngineFlags, note, printable};
-use crate::files::{self, Destination, Kind, Origin, Replace, is_record_name, seal};
+use crate::files::{self, Destination, GameId, Kind, Origin, Replace, is_record_name, seal};
 use crate::sgf::Record;
 
 /// In a folder, `game.sgf` gets `game-reviewed.sgf`.
@@ -22,6 +23,14 @@ enum Target {
     File(PathBuf),
     /// go-gtp chooses the names, and takes the next where one is taken.
     Folder(PathBuf),
+}
+
+/// A page or a reviewed record, ready to be written.
+struct Output<'a> {
+    kind: Kind,
+    text: String,
+    /// The record that was reviewed.
+    source: &'a Record,
 }
 
 pub struct Outputs {
@@ -62,8 +71,10 @@ impl Outputs {
         let target = |given: &Option<PathBuf>| given.as_ref().map(|given| Target::new(given, args, listed.len()));
         let page = target(&args.html).transpose()?;
         let record = target(&args.sgf).transpose()?;
-        if let Some(Target::Folder(folder)) = &record {
-            drop_earlier_reviews(listed, folder);
+        for target in record.iter().chain(&page) {
+            if let Target::Folder(folder) = target {
+                drop_earlier_reviews(listed, folder);
+            }
         }
         let inputs = Inputs::new(listed.iter().map(|file| file.path.as_path()), flags);
 
@@ -71,10 +82,15 @@ impl Outputs {
         let mut destinations = Vec::new();
         for path in &chosen {
             inputs.check_output(path)?;
-            destinations.push(Destination::of(path).with_context(|| format!("cannot write {}", path.display()))?);
+            destinations.push(Destination::of(path).with_context(|| cannot_write(path))?);
         }
         if let [one, other] = &destinations[..] {
-            ensure!(!one.is_same_file(other), "{} and {} name the same file", chosen[0].display(), chosen[1].display());
+            ensure!(
+                !one.is_same_file(other),
+                "{} and {} name the same file; a new folder's name ends in /",
+                chosen[0].display(),
+                chosen[1].display()
+            );
         }
         Ok(Self { page, record, names: output_names(listed), inputs, written: HashSet::new(), force: flags.force })
     }
@@ -84,60 +100,55 @@ impl Outputs {
     }
 
     /// Refuses a chosen name that the review of this record may not take.
-    pub fn check(&self, record: &Record) -> anyhow::Result<()> {
+    pub fn check(&self, input: &Path, record: &Record) -> anyhow::Result<()> {
         for (target, kind) in [(&self.record, Kind::Review), (&self.page, Kind::Page)] {
-            if let Some(path) = target.as_ref().and_then(Target::file) {
-                let unsealed = unsealed_review(path, record).filter(|_| kind == Kind::Review);
-                files::check(path, self.replace(kind, unsealed.as_deref()))
-                    .with_context(|| format!("cannot write {}", path.display()))?;
+            if let Some(Target::File(path)) = target {
+                let unsealed = unsealed_review(path, kind, record);
+                // A name of go-gtp's own making, for another record, is what `--sgf *-reviewed.sgf` gives.
+                let is_for_another = reviewed_name(path).is_some_and(|name| Some(name.as_ref()) != input.file_stem());
+                let own =
+                    if is_for_another { Replace::OwnOfGame(kind, GameId::of(record)) } else { Replace::Own(kind) };
+                files::check(path, self.replace(own, unsealed.as_deref()))
+                    .with_context(|| format!("cannot write the review of {} to {}", input.display(), path.display()))?;
             }
         }
         Ok(())
     }
 
     pub fn write(&mut self, input: &Path, reviewed: &Reviewed<'_>) -> anyhow::Result<()> {
-        let name = self.names.get(input).cloned().unwrap_or_default();
-        if let Some(target) = &self.page {
-            let page = seal::markup(Kind::Page, reviewed.page());
-            let path = self.write_to(target, &name, Kind::Page, &page, reviewed.record)?;
-            self.written.extend(path.canonicalize());
-        }
-        if let Some(target) = &self.record {
-            let annotated = annotate::annotate(reviewed.record.clone(), &reviewed.move_nodes, &reviewed.review);
-            let path =
-                self.write_to(target, &name, Kind::Review, &seal::record(Kind::Review, annotated), reviewed.record)?;
+        for (target, kind) in [(&self.page, Kind::Page), (&self.record, Kind::Review)] {
+            let Some(target) = target else { continue };
+            let output = Output { kind, text: sealed_text(kind, reviewed), source: reviewed.record };
+            let path = match target {
+                Target::File(path) => self.write_file(path, &output)?,
+                Target::Folder(folder) => self.write_in_folder(folder, &self.names[input], &output)?,
+            };
             self.written.extend(path.canonicalize());
         }
         Ok(())
     }
 
-    fn write_to(
-        &self,
-        target: &Target,
-        name: &OsString,
-        kind: Kind,
-        text: &str,
-        record: &Record,
-    ) -> anyhow::Result<PathBuf> {
-        let (suffix, ending) = if kind == Kind::Review { (REVIEWED, ".sgf") } else { ("", ".html") };
-        let stem = match target {
-            Target::File(path) => path.clone().into_os_string(),
-            Target::Folder(folder) => [folder.join(name).into_os_string(), suffix.into()].into_iter().collect(),
-        };
-        let usual =
-            target.file().map_or_else(|| files::numbered(&stem, ending).next().unwrap_or_default(), Path::to_owned);
-        let unsealed = unsealed_review(&usual, record).filter(|_| kind == Kind::Review);
-        let replace = self.replace(kind, unsealed.as_deref());
-        let cannot_write = || format!("cannot write {}", usual.display());
-        if target.file().is_some() {
-            // Where a file system ignores case, two names only prove to be one file once it exists.
-            ensure!(!self.has_written(&usual), "{} is the other output too", usual.display());
-            files::write(&usual, text.as_bytes(), replace).with_context(cannot_write)?;
-            return Ok(usual);
-        }
-        let names =
-            files::numbered(&stem, ending).filter(|path| !self.inputs.contains(path) && !self.has_written(path));
-        let path = files::write_first(names, text.as_bytes(), replace).with_context(cannot_write)?;
+    fn write_file(&self, path: &Path, output: &Output<'_>) -> anyhow::Result<PathBuf> {
+        // Where a file system ignores case, two names only prove to be one file once it exists.
+        ensure!(!path.is_file() || !self.has_written(path), "{} is the other output too", path.display());
+        let unsealed = unsealed_review(path, output.kind, output.source);
+        let replace = self.replace(Replace::Own(output.kind), unsealed.as_deref());
+        files::write(path, output.text.as_bytes(), replace).with_context(|| cannot_write(path))?;
+        Ok(path.to_owned())
+    }
+
+    fn write_in_folder(&self, folder: &Path, name: &OsStr, output: &Output<'_>) -> anyhow::Result<PathBuf> {
+        let (suffix, ending) = if output.kind == Kind::Review { (REVIEWED, ".sgf") } else { ("", ".html") };
+        let mut stem = folder.join(name).into_os_string();
+        stem.push(suffix);
+        let usual = files::numbered(&stem, ending).next().unwrap_or_default();
+        let unsealed = unsealed_review(&usual, output.kind, output.source);
+        let replace = self.replace(Replace::OwnOfGame(output.kind, GameId::of(output.source)), unsealed.as_deref());
+
+        fs::create_dir_all(folder).with_context(|| cannot_write(folder))?;
+        let is_available = |path: &PathBuf| !self.inputs.contains(path) && !self.has_written(path);
+        let names = files::numbered(&stem, ending).filter(is_available);
+        let path = files::write_first(names, output.text.as_bytes(), replace).with_context(|| cannot_write(&usual))?;
         if path != usual {
             note(printable(&format!(
                 "go-gtp: {} is left as it is; the new one is {}",
@@ -148,8 +159,8 @@ impl Outputs {
         Ok(path)
     }
 
-    fn replace<'a>(&self, kind: Kind, unsealed: Option<&'a [u8]>) -> Replace<'a> {
-        unsealed.map_or(Replace::Own(kind), Replace::Exactly).or_forced(self.force)
+    fn replace<'a>(&self, own: Replace<'a>, unsealed: Option<&'a [u8]>) -> Replace<'a> {
+        unsealed.map_or(own, Replace::Exactly).or_forced(self.force)
     }
 
     fn has_written(&self, path: &Path) -> bool {
@@ -157,8 +168,22 @@ impl Outputs {
     }
 }
 
+fn sealed_text(kind: Kind, reviewed: &Reviewed<'_>) -> String {
+    if kind == Kind::Page {
+        return seal::markup(kind, GameId::of(reviewed.record), reviewed.page());
+    }
+    seal::record(kind, annotate::annotate(reviewed.record.clone(), &reviewed.move_nodes, &reviewed.review))
+}
+
+fn cannot_write(path: &Path) -> String {
+    format!("cannot write {}", path.display())
+}
+
 /// The file's contents, if it is a review from before seals that holds nothing but `record` and the review's own notes.
-fn unsealed_review(path: &Path, record: &Record) -> Option<Vec<u8>> {
+fn unsealed_review(path: &Path, kind: Kind, record: &Record) -> Option<Vec<u8>> {
+    if kind != Kind::Review {
+        return None;
+    }
     let contents = files::read_existing(path).filter(|contents| Origin::of(contents) == Origin::Unknown)?;
     let mut old = Record::parse(&contents).ok().filter(|old| old.to_string().as_bytes() == contents)?;
     annotate::remove_earlier_review(&mut old);
@@ -170,13 +195,18 @@ fn drop_earlier_reviews(listed: &mut Vec<Listed>, folder: &Path) {
     let names = output_names(listed);
     let names: HashSet<&OsString> = names.values().collect();
     let is_earlier_review = |path: &Path| {
-        let stem = path.file_stem()?.to_str()?;
-        let (name, number) = stem.rsplit_once(REVIEWED)?;
-        let is_named_so = (number.is_empty() || number.parse::<i32>().is_ok()) && names.contains(&OsString::from(name));
+        let is_named_so = names.contains(&OsString::from(reviewed_name(path)?));
         let is_in_folder = same_file::is_same_file(path::absolute(path).ok()?.parent()?, folder).ok()?;
         Some(is_named_so && is_in_folder && looks_reviewed(&files::read_existing(path)?))
     };
     listed.retain(|file| is_earlier_review(&file.path) != Some(true));
+}
+
+/// `game`, from `game-reviewed.sgf` or `game-reviewed-2.sgf`.
+fn reviewed_name(path: &Path) -> Option<&str> {
+    let (name, rest) = path.file_stem()?.to_str()?.rsplit_once(REVIEWED)?;
+    let is_numbered = rest.strip_prefix('-').is_some_and(|number| number.parse::<u32>().is_ok());
+    (rest.is_empty() || is_numbered).then_some(name)
 }
 
 fn looks_reviewed(contents: &[u8]) -> bool {

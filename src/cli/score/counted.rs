@@ -40,15 +40,12 @@ impl<'a> Counted<'a> {
     pub fn new(bot: &mut Bot, read: &'a ReadGame) -> Self {
         let (game, size) = (&read.game, read.game.settings().size);
         let marks = bot.final_marks(game);
-        let as_it_stands = game.count_marks(marks);
-        let counted = as_it_stands.scores.map(|scores| Recorded::Score(scores.black - scores.white));
-        // If the players reached this very count, they took the game for finished.
-        let result = if read.result == counted { as_it_stands } else { bot.count(game) };
+        let result = bot.count(game);
         let unfinished = result.estimate.is_some();
         let differs = match read.result {
             // Who is ahead on an open board says nothing against the record.
             _ if unfinished => false,
-            Some(Recorded::Score(_)) => read.result != counted,
+            Some(Recorded::Score(lead)) => result.scores.is_some_and(|scores| scores.black - scores.white != lead),
             Some(Recorded::Win { winner }) => result.winner != Some(winner),
             Some(Recorded::Resignation { winner }) => result.winner == Some(winner.opponent()),
             Some(Recorded::Time { .. } | Recorded::Forfeit { .. } | Recorded::Void) | None => false,
@@ -62,7 +59,8 @@ impl<'a> Counted<'a> {
             score: (!unfinished).then(|| result.short_form()),
             result,
             dead: marks.dead.to_vec(),
-            seki: marks.seki.to_vec(),
+            // On an open board every group lacks eyes, which is no seki.
+            seki: if unfinished { Vec::new() } else { marks.seki.to_vec() },
             marked_by: if game.agreed_marks().is_some() { "record" } else { "engine" },
             recorded: read.result_text.as_deref(),
             differs,

@@ -13,7 +13,7 @@ use self::entries::{Entry, Source};
 use super::picture::Painter;
 use super::records::Inputs;
 use super::{EngineFlags, note, printable, progress_bar, records, with_bots};
-use crate::files::{self, Kind, Replace, seal};
+use crate::files::{self, GameId, Kind, Replace, seal};
 
 /// Games counted between two rounds of output, unless they hold this many events sooner.
 const CHUNK_GAMES: usize = 64;
@@ -61,8 +61,12 @@ pub fn run(args: &Args, flags: &EngineFlags) -> anyhow::Result<()> {
                 Ok(counted) => {
                     counted.warnings.iter().for_each(|warning| progress.suspend(|| records::warn(source, warning)));
                     if let (Some(picture), 0) = (&args.svg, total) {
-                        files::write(picture, seal::markup(Kind::Picture, counted.draw()).as_bytes(), replace)
-                            .with_context(|| format!("cannot write {}", picture.display()))?;
+                        files::write(
+                            picture,
+                            seal::markup(Kind::Picture, GameId::default(), counted.draw()).as_bytes(),
+                            replace,
+                        )
+                        .with_context(|| format!("cannot write {}", picture.display()))?;
                     }
                     if args.json { json_line(source, &counted)? } else { counted.describe(source, painter) }
                 }

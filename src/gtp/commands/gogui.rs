@@ -72,8 +72,12 @@ pub fn best_moves(engine: &mut Engine, _: &mut Call<'_>) -> Reply {
 }
 
 pub fn count(engine: &mut Engine, _: &mut Call<'_>) -> Reply {
+    let result = engine.bot.count(&engine.game);
+    if result.estimate.is_some() {
+        return Ok(format!("TEXT {result}"));
+    }
     let marks = engine.bot.final_marks(&engine.game);
     let ByColor { black, white } = engine.game.counted_points(marks);
-    let (dead, seki, result) = (join(marks.dead), join(marks.seki), engine.bot.count(&engine.game));
+    let (dead, seki) = (join(marks.dead), join(marks.seki));
     Ok(format!("BLACK {}\nWHITE {}\nMARK {dead}\nTRIANGLE {seki}\nTEXT {result}", join(black), join(white)))
 }

@@ -80,7 +80,7 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=0, help="of the first game")
     args = parser.parse_args()
     bot = Engine(args.engine, "--threads", "1", "--no-resign")
-    beginner = Engine(args.engine, "--threads", "1", "--level", "1")
+    rival = Engine(args.engine, "--threads", "1", "--no-resign")
 
     wins = 0
     kept = 0
@@ -89,18 +89,21 @@ def main() -> None:
         rng = random.Random(seed)
         [(width, height)] = rng.choices(list(SIZES), list(SIZES.values()))
         rules, strength, color = rng.choice(RULES), rng.choice(STRENGTHS), rng.choice(list(OPPONENT))
-        for engine in (bot, beginner):
+        for engine in (bot, rival):
             for line in (f"set_random_seed {seed}", f"boardsize {width} {height}", f"kata-set-rules {rules}"):
                 engine.ask(line)
         bot.ask(strength)
-        play_fairly({color: bot, OPPONENT[color]: beginner}, bot)
+        # An equal gives the narrow wins, and a beginner the boards that are full of dead stones.
+        rival.ask(rng.choice([strength, strength, "level 1"]))
+        play_fairly({color: bot, OPPONENT[color]: rival}, bot)
         if (fair := lead(bot, color)) > CLEAR_WIN:
             points = [f"{COLUMNS[x]}{y + 1}" for x in range(width) for y in range(height)]
             finish(bot, color, Loser(bot, OPPONENT[color], points, rng))
             final = lead(bot, color)
             wins += 1
             kept += final > 0
-            print(f"seed {seed}, {width}x{height}, {rules}, {strength} as {color}: {fair:+} became {final:+}", flush=True)
+            game = f"seed {seed}, {width}x{height}, {rules}, {strength} as {color}"
+            print(f"{game}: {fair:+} became {final:+}", flush=True)
             if final <= 0:
                 print(bot.ask("printsgf"), flush=True)
         seed += 1

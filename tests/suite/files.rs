@@ -46,6 +46,14 @@ fn a_count_differs_only_from_a_result_that_it_contradicts() {
 }
 
 #[test]
+fn a_count_does_not_hide_that_the_game_ended_otherwise() {
+    for (result, is_shown) in [("W+T", true), ("W+F", true), ("B+R", true), ("Void", true), ("B+3.5", false)] {
+        let out = Folder::with(&[]).run("score -", WALLS.replace("KM", &format!("RE[{result}]KM"))).out;
+        assert_eq!(out.contains(&format!("the record's result is {result}.")), is_shown, "{out}");
+    }
+}
+
+#[test]
 fn the_workings_show_tax_and_button() {
     let game = WALLS.replace("KM", "RU[koSIMPLEscoreAREAtaxALLsui0button1]KM");
     let out = Folder::with(&[]).run("score -", game).out;

@@ -30,6 +30,9 @@ pub struct Counted<'a> {
     differs: bool,
     unfinished: bool,
     pub warnings: Vec<String>,
+    /// The record says that the game ended otherwise than by a count.
+    #[serde(skip)]
+    ended_uncounted: bool,
     #[serde(skip)]
     game: &'a Game,
     #[serde(skip)]
@@ -66,6 +69,7 @@ impl<'a> Counted<'a> {
             differs,
             unfinished,
             warnings: read.warnings.iter().map(Warning::to_string).collect(),
+            ended_uncounted: !matches!(read.result, Some(Recorded::Score(_) | Recorded::Win { .. }) | None),
             game,
             marks,
         }
@@ -82,6 +86,9 @@ impl<'a> Counted<'a> {
             Some(recorded) if self.unfinished => lines.push(format!("The record's result is {recorded}.")),
             Some(recorded) if self.differs => {
                 lines.push(format!("This differs from the record, which says {recorded}."))
+            }
+            Some(recorded) if self.ended_uncounted => {
+                lines.push(format!("That is only the board's count: the record's result is {recorded}."))
             }
             _ => {}
         }

@@ -17,16 +17,21 @@ pub fn printable(text: &str) -> String {
     text.replace(is_unprintable, " ")
 }
 
-/// JSON with its line feed. JSON itself only has the ASCII controls escaped, so the other unprintable characters are
-/// escaped here. In compact JSON they can only stand inside strings, which a parser reads back unchanged.
+/// JSON with its line feed, and with nothing that a terminal would act on.
 pub(crate) fn json_line(value: &impl Serialize) -> serde_json::Result<String> {
-    let mut line = String::new();
-    for symbol in serde_json::to_string(value)?.chars() {
+    Ok(printable_json(&serde_json::to_string(value)?) + "\n")
+}
+
+/// JSON itself only has the ASCII controls escaped, so the other unprintable characters are escaped here. In compact
+/// JSON they can only stand inside strings, which a parser reads back unchanged.
+pub(crate) fn printable_json(compact: &str) -> String {
+    let mut json = String::new();
+    for symbol in compact.chars() {
         if is_unprintable(symbol) {
-            _ = write!(line, "\\u{:04x}", u32::from(symbol));
+            _ = write!(json, "\\u{:04x}", u32::from(symbol));
         } else {
-            line.push(symbol);
+            json.push(symbol);
         }
     }
-    Ok(line + "\n")
+    json
 }

@@ -13,6 +13,22 @@ const ESTIMATE_VISITS: u32 = 100;
 const AGREEMENT: Points = Points::from_halves(6);
 /// More neutral points than this together are an open border.
 const WIDEST_DAME: usize = 3;
+/// The most of the board, as a share of its points, that a finished game has under stones whose fate depends on who
+/// moves first.
+const MOST_UNSETTLED_STONES: Share = Share(1, 8);
+/// The same for all points whose owner depends on that.
+const MOST_UNSETTLED_POINTS: Share = Share(2, 3);
+/// The same for one area that nobody has played on or beside.
+const MOST_UNTOUCHED: Share = Share(1, 2);
+
+/// A numerator and a denominator.
+struct Share(usize, usize);
+
+impl Share {
+    fn of(&self, points: usize) -> usize {
+        self.0 * points / self.1
+    }
+}
 
 impl Bot {
     /// Counts the game exactly, with the agreed marks if there are any and otherwise with the bot's own.
@@ -30,8 +46,9 @@ impl Bot {
             return count;
         }
         let estimate = self.estimate(game);
-        let counted_lead = count.scores.map_or(Points::ZERO, |scores| scores.black - scores.white);
-        let is_borne_out = estimate.leader == count.winner && (estimate.black_lead() - counted_lead).abs() <= AGREEMENT;
+        let counted_lead = count.lead(Color::Black).unwrap_or(Points::ZERO);
+        let is_near = (estimate.black_lead() - counted_lead).abs() <= AGREEMENT;
+        let is_borne_out = is_near && estimate.leader == count.winner;
         if signs == Signs::LooseEnds && is_borne_out { count } else { count.into_unfinished(estimate) }
     }
 
@@ -66,7 +83,10 @@ impl Signs {
         let unsettled_stones = (judgement.unsettled() & board.occupied()).len();
 
         // Not even two passes finish a game in which this much is undecided.
-        if widest_open_area > side || unsettled_stones > area / 8 || judgement.unsettled().len() > 2 * area / 3 {
+        let has_unclaimed_area = widest_open_area > side;
+        let has_large_fight = unsettled_stones > MOST_UNSETTLED_STONES.of(area);
+        let is_mostly_unsettled = judgement.unsettled().len() > MOST_UNSETTLED_POINTS.of(area);
+        if has_unclaimed_area || has_large_fight || is_mostly_unsettled {
             return Self::Unfinished;
         }
         if game.ends_with_two_passes() {
@@ -74,9 +94,11 @@ impl Signs {
         }
         // A problem's stones enclose the rest of the board, but nobody has played there.
         let untouched = largest(enclosed - (board.occupied() - judgement.marks().dead).grown());
-        if untouched > area / 2 {
+        let has_open_border = widest_open_area > WIDEST_DAME;
+        let has_small_fight = unsettled_stones > side / 2;
+        if untouched > MOST_UNTOUCHED.of(area) {
             Self::Unfinished
-        } else if widest_open_area > WIDEST_DAME || unsettled_stones > side / 2 {
+        } else if has_open_border || has_small_fight {
             Self::LooseEnds
         } else {
             Self::Finished

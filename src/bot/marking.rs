@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::Bot;
 use crate::board::Color;
-use crate::game::{Event, Game, GameError, GameResult, Marks};
+use crate::game::{Event, Game, GameError, Marks};
 use crate::score::Points;
 
 /// What a winner gives up rather than dispute again: about a small group, which it may have misjudged itself.
@@ -56,10 +56,9 @@ impl Bot {
 }
 
 fn is_acceptable(game: &Game, color: Color, offered_marks: Marks, own_marks: Marks) -> bool {
-    let lead_in =
-        |count: &GameResult| count.scores.map_or(Points::ZERO, |scores| scores[color] - scores[color.opponent()]);
-    let offered = lead_in(&game.count_marks(offered_marks));
-    let deserved = lead_in(&game.count_marks(own_marks));
+    let lead = |game: &Game, marks| game.count_marks(marks).lead(color).unwrap_or(Points::ZERO);
+    let offered = lead(game, offered_marks);
+    let deserved = lead(game, own_marks);
     if offered >= deserved {
         return true;
     }
@@ -69,6 +68,6 @@ fn is_acceptable(game: &Game, color: Color, offered_marks: Marks, own_marks: Mar
         return false;
     }
     // If the disputes run out the count is by area, which may give less than territory would have.
-    let deserved_by_area = lead_in(&game.under_deadlock_rules().count_marks(own_marks));
+    let deserved_by_area = lead(&game.under_deadlock_rules(), own_marks);
     deserved < Points::ZERO || offered + MOST_CONCEDED >= deserved.min(deserved_by_area)
 }

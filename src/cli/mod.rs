@@ -14,7 +14,7 @@ mod score;
 mod svg;
 
 use std::io::{self, IsTerminal, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use clap::CommandFactory;
@@ -79,6 +79,11 @@ fn serve(flags: &EngineFlags) -> anyhow::Result<()> {
 /// Writes a line to standard error, which may be closed.
 pub fn note(text: impl std::fmt::Display) {
     _ = writeln!(io::stderr(), "{text}");
+}
+
+/// The context of an output's failure.
+fn cannot_write(path: &Path) -> String {
+    format!("cannot write {}", path.display())
 }
 
 /// Where the program keeps things of one kind: where `variable` says, or in the user's data folder.

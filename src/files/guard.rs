@@ -2,7 +2,7 @@
 
 use std::ffi::OsStr;
 use std::fs::{self, File, OpenOptions};
-use std::io::{self, ErrorKind, Read, Write};
+use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use super::{Destination, GameId, Kind, Origin, signals, unsealed};
@@ -102,8 +102,7 @@ pub(crate) fn create(path: &Path, replace: Replace<'_>) -> Result<File, WriteErr
 
 /// Deletes the file if it still has just these contents, and is not read-only.
 pub(crate) fn remove(path: &Path, contents: &[u8]) -> io::Result<()> {
-    let is_protected = path.metadata().is_ok_and(|file| file.permissions().readonly());
-    if !is_protected && read_existing(path).is_some_and(|found| found == contents) {
+    if !is_read_only(path) && read_existing(path).is_some_and(|found| found == contents) {
         fs::remove_file(path)?;
     }
     Ok(())
@@ -133,12 +132,14 @@ pub(crate) fn is_free(path: &Path) -> bool {
     path.symlink_metadata().is_err()
 }
 
+pub(crate) fn is_read_only(path: &Path) -> bool {
+    path.metadata().is_ok_and(|file| file.permissions().readonly())
+}
+
 /// The contents of an ordinary file that could be one of go-gtp's.
 pub(crate) fn read_existing(path: &Path) -> Option<Vec<u8>> {
     path.metadata().ok().filter(|file| file.is_file() && file.len() <= LARGEST_OWN_FILE)?;
-    let mut bytes = Vec::new();
-    File::open(path).ok()?.read_to_end(&mut bytes).ok()?;
-    Some(bytes)
+    fs::read(path).ok()
 }
 
 fn no_free_name() -> io::Error {
@@ -160,14 +161,13 @@ fn check_rule(path: &Path, replace: Replace<'_>, new: Option<&[u8]>) -> Result<(
     }
     let origin = Origin::of(&old);
     let is_own = match (replace, origin, new) {
-        (Replace::Own(kind), Origin::Untouched(found), _) => found == kind,
-        (Replace::OwnOfGame(kind, game), Origin::Untouched(found), _) if found == kind => {
-            return if GameId::in_seal(&old) == Some(game) {
-                Ok(())
-            } else {
-                Err(WriteError::Taken(Reason::OtherGame))
-            };
+        (Replace::OwnOfGame(kind, game), Origin::Untouched(found), _)
+            if found == kind && GameId::in_seal(&old) != Some(game) =>
+        {
+            return Err(WriteError::Taken(Reason::OtherGame));
         }
+        (Replace::Own(kind) | Replace::OwnOfGame(kind, _), Origin::Untouched(found), _) => found == kind,
+        // A page or a picture from before seals is known by its contents, and for certain only once the new one is made.
         (Replace::Own(_) | Replace::OwnOfGame(..), Origin::Unknown, Some(new)) => unsealed::is_same_output(&old, new),
         (Replace::Own(kind) | Replace::OwnOfGame(kind, _), Origin::Unknown, None) => {
             unsealed::may_be_same_output(&old, kind)

@@ -13,7 +13,8 @@ mod unsealed;
 
 pub(crate) use destination::Destination;
 pub(crate) use guard::{
-    Replace, WriteError, check, create, is_free, numbered, read_existing, remove, rename, write, write_first,
+    Replace, WriteError, check, create, is_free, is_read_only, numbered, read_existing, remove, rename, write,
+    write_first,
 };
 pub(crate) use seal::{GameId, Kind, Origin};
 

@@ -81,6 +81,11 @@ pub enum Event {
 }
 
 impl Event {
+    /// Whether it is a handicap or a set-up, which arranges the board without a move.
+    pub(crate) fn is_set_up(&self) -> bool {
+        matches!(self, Self::Handicap { .. } | Self::Setup { .. })
+    }
+
     /// A set-up that changes no stone. It gives the turn, and lifts a ko ban.
     pub(crate) fn turn_of(turn: Color) -> Self {
         Self::Setup { black: Vec::new(), white: Vec::new(), empty: Vec::new(), turn }

@@ -212,8 +212,9 @@ impl GameResult {
             points - tax[color].into() + Points::from_halves((button == Some(color)).into())
         });
         scores.white = scores.white + game.settings().komi + game.compensation();
-        let margin = (scores.black - scores.white).abs();
-        let winner = leader(scores.black - scores.white);
+        let black_lead = scores.black - scores.white;
+        let margin = black_lead.abs();
+        let winner = leader(black_lead);
         let verdict = match winner {
             Some(winner) => format!("{} wins by {}", winner.title(), in_points(margin)),
             None => "The game is a draw (jigo)".to_owned(),
@@ -238,6 +239,11 @@ impl GameResult {
             margin: Some(margin),
             ..Self::won_by(game, ResultKind::Score, winner, sentence)
         }
+    }
+
+    /// By how much `color` is ahead, which is negative if it is behind. None unless the game was counted.
+    pub(crate) fn lead(&self, color: Color) -> Option<Points> {
+        self.scores.map(|scores| scores[color] - scores[color.opponent()])
     }
 
     /// The result as SGF and GTP write it: `W+6.5`, `B+R`, `W+T`, `B+F`, `0` for a jigo, `Void`, or `?` for an

@@ -31,7 +31,7 @@ impl Record {
         let old_lines = std::mem::take(&mut record.node_mut(fork).children);
 
         // The record has every set-up already, since none can be added or taken back.
-        let new_events = events_after(game, shared).filter(|event| !from_game::is_set_up(event));
+        let new_events = events_after(game, shared).filter(|event| !event.is_set_up());
         let last = record.append_events(fork, new_events, game.settings().size);
         ending::write(&mut record, last, game);
 

@@ -42,7 +42,7 @@ impl Record {
         size: Size,
     ) -> NodeId {
         for (index, event) in events.into_iter().enumerate() {
-            if matches!(event, Event::Play { .. }) || (is_set_up(event) && index > 0) {
+            if matches!(event, Event::Play { .. }) || (event.is_set_up() && index > 0) {
                 last = self.add_child(last);
             }
             let node = self.node_mut(last);
@@ -60,10 +60,6 @@ impl Record {
         }
         last
     }
-}
-
-pub(super) fn is_set_up(event: &Event) -> bool {
-    matches!(event, Event::Handicap { .. } | Event::Setup { .. })
 }
 
 /// With a decimal point, no reader takes a large komi for hundredths.

@@ -19,7 +19,7 @@ use rand_chacha::ChaCha8Rng;
 
 use self::starts::Library;
 use super::arguments::load_network;
-use super::{EngineFlags, note};
+use super::{EngineFlags, cannot_write, note};
 use crate::board::Size;
 use crate::net::{Encoder, Evaluator};
 
@@ -109,5 +109,5 @@ fn create(args: &Args, size: Size, seed: u64, header: &[u8]) -> anyhow::Result<F
     let mut numbered = (1..u32::MAX).map(|run| args.folder.join(format!("{size}-{seed}-{run}.{extension}")));
     let path = numbered.find(|path| !path.exists()).context("no name is free")?;
     let create = || File::create_new(&path).and_then(|mut file| file.write_all(header).map(|()| file));
-    create().with_context(|| format!("cannot write {}", path.display()))
+    create().with_context(|| cannot_write(&path))
 }

@@ -57,7 +57,7 @@ pub fn run(args: &Args, flags: &EngineFlags) -> anyhow::Result<()> {
                 continue;
             };
             let path = args.folder.join(format!("{}.moves", game.settings().size));
-            let cannot_write = || format!("cannot write {}", path.display());
+            let cannot_write = || crate::cli::cannot_write(&path);
             let file = match files.entry(game.settings().size) {
                 Entry::Occupied(open) => open.into_mut(),
                 Entry::Vacant(new) => {

@@ -91,7 +91,7 @@ fn fetch(known: &Known, mirror: &str, folder: &Path, agent: &ureq::Agent, force:
     let style = ProgressStyle::with_template("{wide_bar} {decimal_bytes}/{decimal_total_bytes}, {eta} left")?;
     let progress = ProgressBar::new(known.bytes).with_style(style);
     let attempt = || {
-        let cannot_write = || format!("cannot write {}", path.display());
+        let cannot_write = || super::cannot_write(&path);
         if folder.exists() {
             Destination::of(&path).with_context(cannot_write)?;
         }

@@ -80,8 +80,8 @@ fn folder() -> anyhow::Result<PathBuf> {
 /// The one last played first.
 pub fn unfinished_games() -> Vec<PathBuf> {
     let entries = folder().ok().and_then(|folder| fs::read_dir(folder).ok()).into_iter().flatten().flatten();
-    let is_waiting = |path: &PathBuf| path.is_file() && stem_of(path).is_some();
-    let mut games: Vec<PathBuf> = entries.map(|entry| entry.path()).filter(is_waiting).collect();
+    let is_unfinished = |path: &PathBuf| path.is_file() && stem_of(path).is_some();
+    let mut games: Vec<PathBuf> = entries.map(|entry| entry.path()).filter(is_unfinished).collect();
     games.sort_by_cached_key(|path| (path.metadata().and_then(|file| file.modified()).ok(), path.clone()));
     games.reverse();
     games
@@ -134,8 +134,8 @@ impl Autosave {
     fn set_aside_if_edited(&self, stem: &Path) -> anyhow::Result<Option<PathBuf>> {
         let Some(OwnFile { path, contents }) = &self.file else { return Ok(None) };
         let is_edited = files::read_existing(path).is_some_and(|found| found != *contents);
-        let is_protected = path.metadata().is_ok_and(|file| file.permissions().readonly());
-        if !(is_edited || is_protected) || stem_of(path).is_none() {
+        let must_stay_as_it_is = is_edited || files::is_read_only(path);
+        if !must_stay_as_it_is || stem_of(path).is_none() {
             return Ok(None);
         }
         let aside = files::rename(path, files::numbered(stem, EDITED));

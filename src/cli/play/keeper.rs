@@ -86,13 +86,14 @@ impl Keeper {
 
     /// Puts a review's page beside the kept game, and returns where.
     pub fn keep_page(&mut self, game: &Game, page: String) -> anyhow::Result<PathBuf> {
+        let record = self.record(game);
+        let id = GameId::of(&record);
         // A game that was over when it was resumed has not been kept yet.
         if self.autosave.path().is_none() {
-            self.autosave.keep(self.record(game), game.phase() == Phase::Over)?;
+            self.autosave.keep(record, game.phase() == Phase::Over)?;
         }
         let stem = self.autosave.path().context("the game is not kept")?.with_extension("");
-        let game = GameId::of(&self.record(game));
-        let page = seal::markup(Kind::Page, game, page);
-        Ok(files::write_first(files::numbered(stem, ".html"), page.as_bytes(), Replace::OwnOfGame(Kind::Page, game))?)
+        let page = seal::markup(Kind::Page, id, page);
+        Ok(files::write_first(files::numbered(stem, ".html"), page.as_bytes(), Replace::OwnOfGame(Kind::Page, id))?)
     }
 }

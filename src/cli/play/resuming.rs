@@ -11,7 +11,8 @@ use super::saving::Saves;
 use super::seat::Seat;
 use super::table::Table;
 use super::{Args, model_name};
-use crate::bot::{Bot, Options};
+use crate::board::Color;
+use crate::bot::{Bot, Options, Strength};
 use crate::cli::{EngineFlags, networks, note, printable, records};
 use crate::game::Phase;
 use crate::sgf::{Record, Replay, SgfError, Warning};
@@ -60,25 +61,22 @@ impl Resumable {
 
     /// For `--resume`, beside which a flag is meant to change the opponent or the colours.
     pub fn seat_as_flags_say(self, args: &Args, flags: &EngineFlags) -> anyhow::Result<Table> {
-        let seat = Seat::of(&self.record);
-        let recorded_color = seat.as_ref().map_or(self.replay.game.turn().opponent(), |seat| seat.color);
-        let color = args.color.map_or(recorded_color, |human| human.opponent());
-        let strength = flags.strength().or(seat.as_ref().and_then(|seat| seat.strength));
-        let model = flags.model.clone().or_else(|| self.recorded_model(seat.as_ref()?, flags));
+        let recorded = self.seat();
+        let color = args.color.map_or(recorded.color, |human| human.opponent());
+        let strength = flags.strength().or(recorded.strength);
+        let model = flags.model.clone().or_else(|| self.recorded_model(&recorded, flags));
         let rules = self.replay.game.settings().rules_name();
         if flags.rules.is_some() && flags.settings().rules_name() != rules {
             records::warn(self.path.display(), format!("the game keeps its {rules} rules, whatever --rules says"));
         }
-        let options = flags.with_model(model.clone()).options()?;
-        Ok(self.into_table(Seat { color, strength, model: model.as_deref().map(model_name) }, options, flags))
+        self.into_table(color, strength, model, flags)
     }
 
     /// For a game that was offered. The flags were meant for a new game, so its players stay as they were.
     pub fn seat_as_recorded(self, flags: &EngineFlags) -> anyhow::Result<Table> {
         let seat = self.seat();
         let model = self.recorded_model(&seat, flags);
-        let options = flags.with_model(model.clone()).options()?;
-        Ok(self.into_table(Seat { model: model.as_deref().map(model_name), ..seat }, options, flags))
+        self.into_table(seat.color, seat.strength, model, flags)
     }
 
     fn seat(&self) -> Seat {
@@ -101,7 +99,15 @@ impl Resumable {
         found
     }
 
-    fn into_table(self, seat: Seat, options: Options, flags: &EngineFlags) -> Table {
+    /// Seats the bot as `color`.
+    fn into_table(
+        self,
+        color: Color,
+        strength: Option<Strength>,
+        model: Option<PathBuf>,
+        flags: &EngineFlags,
+    ) -> anyhow::Result<Table> {
+        let options = flags.with_model(model.clone()).options()?;
         let Self { path, contents, record, replay, breach, warnings } = self;
         if let Some(breach) = breach {
             records::warn(path.display(), format!("{breach}; so repetitions are not refused"));
@@ -109,7 +115,7 @@ impl Resumable {
         records::warn_of_first_game(&path, &record, &warnings);
 
         let game = replay.game.clone();
-        let bot = Bot::new(Options { strength: seat.strength.unwrap_or_default(), ..options });
+        let bot = Bot::new(Options { strength: strength.unwrap_or_default(), ..options });
         let (saves, autosave) = match Autosave::take_over(&path, &contents) {
             Some(autosave) => (Saves::new(flags.force), autosave),
             None if autosave::is_open_elsewhere(&path) => {
@@ -118,8 +124,8 @@ impl Resumable {
             }
             None => (Saves::resumed(&path, &contents, &game, flags.force), Autosave::default()),
         };
-        let seat = Seat { strength: Some(bot.strength()), ..seat };
-        Table::new(game, bot, Keeper::resumed(seat, saves, autosave, record, replay))
+        let seat = Seat { color, strength: Some(bot.strength()), model: model.as_deref().map(model_name) };
+        Ok(Table::new(game, bot, Keeper::resumed(seat, saves, autosave, record, replay)))
     }
 
     fn description(&self) -> String {

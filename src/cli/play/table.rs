@@ -244,8 +244,7 @@ impl Table {
 
     fn rematch(&mut self) -> anyhow::Result<String> {
         ensure!(self.game.phase() == Phase::Over, "a rematch is for when the game is over; you may resign");
-        let set_up =
-            self.game.events().iter().take_while(|event| matches!(event, Event::Handicap { .. } | Event::Setup { .. }));
+        let set_up = self.game.events().iter().take_while(|event| event.is_set_up());
         self.game = Game::replay(self.game.settings(), set_up.cloned())?;
         self.keeper = self.keeper.for_next_game();
         self.bot.new_game();

@@ -10,7 +10,7 @@ use anyhow::{Context, ensure};
 use super::{Args, Reviewed, annotate};
 use crate::cli::listing::Listed;
 use crate::cli::records::Inputs;
-use crate::cli::{EngineFlags, note, printable};
+use crate::cli::{EngineFlags, cannot_write, note, printable};
 use crate::files::{self, Destination, GameId, Kind, Origin, Replace, is_record_name, seal};
 use crate::sgf::Record;
 
@@ -173,10 +173,6 @@ fn sealed_text(kind: Kind, reviewed: &Reviewed<'_>) -> String {
         return seal::markup(kind, GameId::of(reviewed.record), reviewed.page());
     }
     seal::record(kind, annotate::annotate(reviewed.record.clone(), &reviewed.move_nodes, &reviewed.review))
-}
-
-fn cannot_write(path: &Path) -> String {
-    format!("cannot write {}", path.display())
 }
 
 /// The file's contents, if it is a review from before seals that holds nothing but `record` and the review's own notes.

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::Reviewed;
 use super::summary::tenths;
 use crate::board::Move;
-use crate::text::json_line;
+use crate::text::printable_json;
 
 const ALTERNATIVES: usize = 3;
 
@@ -21,7 +21,7 @@ impl Reviewed<'_> {
             "mistakes": review.mistakes.iter().map(|&index| self.mistake(index)).collect::<Value>(),
         });
         // With no `<` left, nothing in the data can close its element or open a comment.
-        let data = json_line(&data).unwrap_or_default().trim_end().replace('<', "\\u003c").replace('>', "\\u003e");
+        let data = printable_json(&data.to_string()).replace('<', "\\u003c").replace('>', "\\u003e");
         let script = concat!(include_str!("drawing.js"), include_str!("page.js"));
         format!(include_str!("page.html"), style = include_str!("page.css"), script = script, data = data)
     }

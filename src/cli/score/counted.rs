@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::entries::{ReadGame, Source};
-use crate::board::Vertex;
+use crate::board::{Color, Vertex};
 use crate::bot::Bot;
 use crate::cli::picture::{Painter, workings};
 use crate::cli::{printable, svg};
@@ -48,7 +48,7 @@ impl<'a> Counted<'a> {
         let differs = match read.result {
             // Who is ahead on an open board says nothing against the record.
             _ if unfinished => false,
-            Some(Recorded::Score(lead)) => result.scores.is_some_and(|scores| scores.black - scores.white != lead),
+            Some(Recorded::Score(lead)) => result.lead(Color::Black).is_some_and(|counted| counted != lead),
             Some(Recorded::Win { winner }) => result.winner != Some(winner),
             Some(Recorded::Resignation { winner }) => result.winner == Some(winner.opponent()),
             Some(Recorded::Time { .. } | Recorded::Forfeit { .. } | Recorded::Void) | None => false,

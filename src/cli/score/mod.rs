@@ -12,7 +12,7 @@ use self::counted::Counted;
 use self::entries::{Entry, Source};
 use super::picture::Painter;
 use super::records::Inputs;
-use super::{EngineFlags, note, printable, progress_bar, records, with_bots};
+use super::{EngineFlags, cannot_write, note, printable, progress_bar, records, with_bots};
 use crate::files::{self, GameId, Kind, Replace, seal};
 
 /// Games counted between two rounds of output, unless they hold this many events sooner.
@@ -39,7 +39,7 @@ pub fn run(args: &Args, flags: &EngineFlags) -> anyhow::Result<()> {
     if let Some(picture) = &args.svg {
         ensure!(files.len() == 1, "--svg draws one game, and {} files were given", files.len());
         Inputs::new([files[0].path.as_path()], flags).check_output(picture)?;
-        files::check(picture, replace).with_context(|| format!("cannot write {}", picture.display()))?;
+        files::check(picture, replace).with_context(|| cannot_write(picture))?;
     }
     let (options, painter) = (flags.options()?, Painter::for_stdout());
     let progress = if files.len() > 1 { progress_bar(files.len()) } else { indicatif::ProgressBar::hidden() };
@@ -61,12 +61,8 @@ pub fn run(args: &Args, flags: &EngineFlags) -> anyhow::Result<()> {
                 Ok(counted) => {
                     counted.warnings.iter().for_each(|warning| progress.suspend(|| records::warn(source, warning)));
                     if let (Some(picture), 0) = (&args.svg, total) {
-                        files::write(
-                            picture,
-                            seal::markup(Kind::Picture, GameId::default(), counted.draw()).as_bytes(),
-                            replace,
-                        )
-                        .with_context(|| format!("cannot write {}", picture.display()))?;
+                        let svg = seal::markup(Kind::Picture, GameId::default(), counted.draw());
+                        files::write(picture, svg.as_bytes(), replace).with_context(|| cannot_write(picture))?;
                     }
                     if args.json { json_line(source, &counted)? } else { counted.describe(source, painter) }
                 }

@@ -6,9 +6,10 @@
 //! | count a position whose dead stones are known | [`score`] |
 //! | read and write SGF | [`sgf`] |
 //! | get moves, have a position analysed or its dead stones judged | [`bot`] |
+//! | prove life and death | [`solve`] |
 //! | run a game between a person and the bot | [`play`] |
 //! | find what each move of a game cost | [`review`] |
-//! | turn a review or a count into text, JSON, HTML, SVG or SGF | [`report`] |
+//! | turn a review, a count or a solution into text, JSON, HTML, SVG or SGF | [`report`] |
 //! | answer GTP without a process | [`gtp`] |
 //! | answer KataGo's JSON queries | [`analysis`] |
 //! | load one of KataGo's networks | [`net`] |
@@ -117,6 +118,8 @@ pub mod report;
 pub mod review;
 #[cfg(feature = "engine")]
 mod search;
+#[cfg(feature = "engine")]
+pub mod solve;
 #[cfg(feature = "engine")]
 mod text;
 #[cfg(feature = "cli")]

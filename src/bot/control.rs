@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use crate::platform::{self, Instant};
 use crate::search::{CancelToken, Cancelled};
+use crate::solve::Budget;
 
 /// A deadline, a way to cancel, and a listener for progress, for one move, analysis or review.
 ///
@@ -110,6 +111,13 @@ impl<'a> Control<'a> {
         if let Some(listener) = &mut self.on_progress {
             listener(Progress { done, total });
         }
+    }
+
+    /// The solver's budget, under this deadline and token.
+    pub(crate) fn budget(&self, nodes: u64) -> Budget {
+        Budget::nodes(nodes)
+            .until(self.ceiling.deadline)
+            .with_cancel(self.cancel.clone())
     }
 
     pub(crate) fn check_cancelled(&self) -> Result<(), Cancelled> {

@@ -26,6 +26,7 @@ mod choice;
 mod clock;
 mod control;
 mod ending;
+mod fights;
 mod free_handicap;
 mod handicap;
 mod imitation;
@@ -35,6 +36,7 @@ mod options;
 mod player;
 mod rank;
 mod resigning;
+mod solving;
 mod strength;
 #[cfg(test)]
 mod tests;

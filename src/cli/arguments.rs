@@ -1,7 +1,9 @@
 //! The subcommands.
 
 use super::flags::EngineFlags;
-use super::{bench, katago, label, label_games, networks, play, review, score};
+use super::{
+    bench, katago, label, label_games, networks, play, review, score, solve, train_solver,
+};
 use crate::bot::Level;
 
 fn after_help() -> String {
@@ -44,6 +46,8 @@ pub(super) enum Command {
     Score(score::Args),
     /// Find the costliest moves of a game
     Review(review::Args),
+    /// Solve life-and-death problems, by proof
+    Solve(solve::Args),
     /// List the networks that --model knows by name, or download one
     Networks(networks::Args),
     /// Speak GTP in KataGo's place, with its command line and config file
@@ -62,6 +66,9 @@ pub(super) enum Command {
     /// Turn people's games into examples, to train the human-style network
     #[command(hide = true)]
     LabelGames(label_games::Args),
+    /// Train the policy of the life-and-death solver on its own proofs
+    #[command(hide = true)]
+    TrainSolver(train_solver::Args),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
 }

@@ -17,6 +17,10 @@ use crate::score::Points;
 
 const MOST_VISITS: i64 = 8_000_000;
 const MOST_SECONDS: f64 = 1e6;
+/// What `--model` calls the built-in network.
+const EMBEDDED: &str = "embedded";
+/// The network that advice takes once it is fetched.
+const ADVISER: &str = "b10c384";
 
 #[derive(Debug, Clone, clap::Args)]
 #[command(next_help_heading = "Engine options")]
@@ -41,7 +45,8 @@ pub(super) struct EngineFlags {
     /// KataGo takes [default: japanese]
     #[arg(long, global = true)]
     pub rules: Option<RuleSet>,
-    /// A KataGo network in place of the embedded one: a file, or a name from `go-gtp networks`
+    /// A KataGo network in place of the embedded one: a file, a name from `go-gtp networks`, or
+    /// `embedded`
     #[arg(long, global = true, value_name = "FILE|NAME")]
     pub model: Option<PathBuf>,
     /// A human-style network in place of the embedded one
@@ -111,6 +116,9 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
 }
 
 pub(super) fn load_network(model: &Path) -> anyhow::Result<Network> {
+    if model == Path::new(EMBEDDED) {
+        return Ok(Network::embedded());
+    }
     let path = networks::resolve(model)?;
     Network::from_file(&path).with_context(|| format!("cannot load the network {}", path.display()))
 }
@@ -209,6 +217,18 @@ impl EngineFlags {
             model,
             ..self.clone()
         }
+    }
+
+    /// The same with the best network at hand, unless `--model` names one.
+    pub fn for_advice(&self) -> Self {
+        let fetched = || networks::is_fetched(ADVISER).then(|| ADVISER.into());
+        self.with_model(self.model.clone().or_else(fetched))
+    }
+
+    /// The network, as `--model` would name it.
+    pub fn network_name(&self) -> String {
+        let model = self.model.as_deref().unwrap_or(Path::new(EMBEDDED));
+        model.display().to_string()
     }
 
     /// The files of the networks that are given.

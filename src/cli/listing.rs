@@ -4,7 +4,9 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
+use super::records;
 use crate::files::is_record_name;
+use crate::sgf::Record;
 
 pub struct ListedFile {
     pub path: PathBuf,
@@ -13,6 +15,14 @@ pub struct ListedFile {
 }
 
 impl ListedFile {
+    /// The record, or why there is none.
+    pub fn read(&self) -> Result<Record, String> {
+        match &self.failure {
+            Some(cause) => Err(cause.clone()),
+            None => records::read(&self.path).map_err(|cause| cause.to_string()),
+        }
+    }
+
     fn failed(path: impl AsRef<Path>, failure: impl ToString) -> Self {
         Self {
             path: path.as_ref().to_owned(),

@@ -12,11 +12,14 @@ mod networks;
 mod parallel;
 mod picture;
 mod play;
+mod printer;
 mod records;
 mod review;
 mod score;
 mod signals;
+mod solve;
 mod terminal;
+mod train_solver;
 
 use std::io::{self, IsTerminal, Write};
 
@@ -43,6 +46,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
         Some(Command::Play(args)) => play::run(args, flags),
         Some(Command::Score(args)) => score::run(args, flags),
         Some(Command::Review(args)) => review::run(args, flags),
+        Some(Command::Solve(args)) => solve::run(args, flags),
         Some(Command::Networks(args)) => networks::run(args, flags.force),
         Some(Command::Gtp(args)) => katago::gtp(args, flags),
         Some(Command::Analysis(args)) => katago::analysis(args, flags),
@@ -51,6 +55,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
         Some(Command::Bench(args)) => bench::run(args, flags),
         Some(Command::Label(args)) => label::run(args, flags),
         Some(Command::LabelGames(args)) => label_games::run(args, flags),
+        Some(Command::TrainSolver(args)) => train_solver::run(args, flags),
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();
             clap_complete::generate(*shell, &mut Arguments::command(), "go-gtp", &mut script);

@@ -34,18 +34,21 @@ pub(crate) enum Kind {
     Review,
     /// A review as HTML.
     Page,
-    /// A count as SVG.
+    /// A count or a solution as SVG.
     Picture,
+    /// Problems with their lines, from `solve`.
+    Solution,
 }
 
 impl Kind {
-    const ALL: [Self; 6] = [
+    const ALL: [Self; 7] = [
         Self::Printed,
         Self::Saved,
         Self::Kept,
         Self::Review,
         Self::Page,
         Self::Picture,
+        Self::Solution,
     ];
 
     /// As it stands in a seal.
@@ -57,6 +60,7 @@ impl Kind {
             Self::Review => "review",
             Self::Page => "page",
             Self::Picture => "picture",
+            Self::Solution => "solution",
         }
     }
 
@@ -67,6 +71,7 @@ impl Kind {
             Self::Review => "a reviewed record",
             Self::Page => "a review's page",
             Self::Picture => "a picture",
+            Self::Solution => "solved problems",
         }
     }
 }

@@ -2,8 +2,8 @@
 
 /// The visits of each of the two searches in a full survey.
 pub(super) const SURVEY_VISITS: u32 = 32;
-/// A quick judgement reads this many times fewer moves.
-const QUICK_READING_DIVISOR: u32 = 20;
+/// A quick judgement reads this many times fewer nodes.
+const QUICK_READING_DIVISOR: u64 = 20;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Effort {
@@ -23,8 +23,8 @@ impl Effort {
         2 * for_each_colour
     }
 
-    /// The moves of reading for a question that gets `in_full` in a full judgement.
-    pub(super) fn reading_moves(self, in_full: u32) -> u32 {
+    /// The nodes of reading for a question that gets `in_full` in a full judgement.
+    pub(super) fn reading_nodes(self, in_full: u64) -> u64 {
         match self {
             Self::Quick => in_full / QUICK_READING_DIVISOR,
             Self::Full => in_full,

@@ -5,8 +5,8 @@
 //!
 //! Three sources of evidence are used. Benson's algorithm is never wrong, but decides only what is
 //! completely settled. The network's ownership covers the whole board, but a small network
-//! misjudges seki, big eyes and capturing races. Reading is good at those, but reaches only small
-//! enclosed fights.
+//! misjudges seki, big eyes and capturing races. The [solver](crate::solve) proves those, but
+//! reaches only enclosed [`fights`].
 //!
 //! # How a verdict is reached
 //!
@@ -15,7 +15,7 @@
 //!
 //! 1. Stones that are alive by Benson's algorithm live, and the opponent's stones in their
 //!    territory are dead. No later step touches them.
-//! 2. A chain that looks dead in the survey ([`chain`]) is dead, unless [`reading`] shows that
+//! 2. A chain that looks dead in the survey ([`chain`]) is dead, unless the solver proves that
 //!    it survives.
 //! 3. With those stones lifted, the eyes of each group are counted. A chain of a group without two
 //!    eyes is dead if reading captures it even when it moves first.
@@ -30,15 +30,14 @@
 
 mod chain;
 mod effort;
+mod fights;
 mod finished;
 mod judgement;
-mod reading;
 mod survey;
 #[cfg(test)]
 mod tests;
 mod verdict;
 mod vital;
-mod zone;
 
 pub use judgement::Judgement;
 
@@ -104,4 +103,7 @@ fn question_key(board: &Board, suicide: Suicide, effort: Effort) -> u64 {
     [board.size().code(), ko, suicide as u64, effort as u64]
         .into_iter()
         .fold(board.hash(), mix)
+}
+pub(crate) fn tn(i: usize, d: f32) -> f32 {
+    std::env::var(format!("J{i}")).map_or(d, |v| v.parse().unwrap())
 }

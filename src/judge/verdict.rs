@@ -7,18 +7,18 @@ use std::cmp::Reverse;
 
 use super::chain::SurveyedChain;
 use super::effort::Effort;
-use super::reading::{Fight, Kos, ReadingLimit};
+use super::fights::{Fights, Question};
 use super::survey::Survey;
-use super::zone::walls;
-use crate::board::{Board, ByColor, Color, PointSet, Suicide};
+use crate::board::{Board, Color, PointSet, Suicide};
 use crate::game::Marks;
 use crate::platform::Instant;
 use crate::score::FinalPosition;
+use crate::solve::Terms;
 
-/// The moves of reading for one question. A capture can take a long sequence of sacrifices.
-const USUAL_MOVES: u32 = 60_000;
+/// The nodes of reading for one question. A capture can take a long sequence of sacrifices.
+const USUAL_NODES: u64 = 2_000;
 /// The same for a chain that looks dead, but not clearly.
-const MOVES_IN_DOUBT: u32 = 150_000;
+const NODES_IN_DOUBT: u64 = 5_000;
 
 pub(super) fn marks(
     board: &Board,
@@ -71,10 +71,8 @@ struct Trial<'a> {
     board: &'a Board,
     /// The largest first.
     chains: Vec<SurveyedChain>,
-    /// The stones that reading takes to be safe.
-    walls: ByColor<PointSet>,
+    fights: Fights<'a>,
     effort: Effort,
-    deadline: Option<Instant>,
 }
 
 impl<'a> Trial<'a> {
@@ -99,9 +97,8 @@ impl<'a> Trial<'a> {
         Self {
             board,
             chains,
-            walls: walls(board, looking_dead | benson.dead),
+            fights: Fights::new(board, looking_dead | benson.dead, deadline),
             effort,
-            deadline,
         }
     }
 
@@ -131,12 +128,12 @@ impl<'a> Trial<'a> {
         } else {
             chain.color.opponent()
         };
-        let moves = if chain.has_hope() {
-            MOVES_IN_DOUBT
+        let nodes = if chain.has_hope() {
+            NODES_IN_DOUBT
         } else {
-            USUAL_MOVES
+            USUAL_NODES
         };
-        match self.read(chain, first, moves) {
+        match self.read(chain, first, nodes) {
             Fate::Survives => PointSet::EMPTY,
             Fate::Unknown if chain.looks_alive() => {
                 // It would live by moving first. A capture that the opponent cannot prevent is as
@@ -170,7 +167,7 @@ impl<'a> Trial<'a> {
     fn condemn_the_capturable(&self, verdict: &mut Verdict) {
         for chain in &self.chains {
             if chain.stones.meets(verdict.eyeless)
-                && self.read(chain, chain.color, USUAL_MOVES) == Fate::Captured
+                && self.read(chain, chain.color, USUAL_NODES) == Fate::Captured
             {
                 *verdict = Verdict::new(self.board, verdict.dead | chain.stones);
             }
@@ -223,23 +220,26 @@ impl<'a> Trial<'a> {
     }
 
     /// Reads whether the chain is captured when `first` moves first. A full judgement may take this
-    /// many `moves` over it.
-    fn read(&self, chain: &SurveyedChain, first: Color, moves: u32) -> Fate {
-        let Some(fight) = Fight::around(self.board, self.walls, chain.stones, chain.color) else {
-            return Fate::Unknown;
-        };
-        // Stones that look alive, and that only a ko could kill, were left alive.
-        let kos = if chain.looks_alive() {
-            Kos::GoToTheDefender
+    /// many `nodes` over it.
+    fn read(&self, chain: &SurveyedChain, first: Color, nodes: u64) -> Fate {
+        // Stones that look alive, and that only a ko could kill, were left alive. Otherwise there are
+        // no threats elsewhere, as in the Japanese rules.
+        let terms = if chain.looks_alive() {
+            Terms::KILL_OUTRIGHT
         } else {
-            Kos::GoToTheFirstTaker
+            Terms::KILL_WITHOUT_THREATS
         };
-        let limit = ReadingLimit {
-            moves: self.effort.reading_moves(moves),
-            deadline: self.deadline,
-        };
-        match fight.read(first, kos, limit) {
-            Some(outcome) if outcome.is_captured => Fate::Captured,
+        let answer = self.fights.read(Question {
+            chain: chain.stones,
+            owner: chain.color,
+            first,
+            terms,
+            nodes: self
+                .effort
+                .reading_nodes((nodes as f32 * super::tn(1, 1.0)) as u64),
+        });
+        match answer {
+            Some(answer) if answer.is_captured => Fate::Captured,
             Some(_) => Fate::Survives,
             None => Fate::Unknown,
         }

@@ -10,13 +10,13 @@
 
 use std::cmp::Reverse;
 
-use super::reading::{Fight, Kos, Outcome, ReadingLimit};
-use super::zone::walls;
+use super::fights::{Answer, Fights, Question};
 use crate::board::{Board, Color, PointSet, Vertex};
 use crate::platform::Instant;
+use crate::solve::Terms;
 
-/// The moves of reading for one chain and one colour moving first.
-const MOVES_PER_QUESTION: u32 = 10_000;
+/// The nodes of reading for one chain and one colour moving first.
+const NODES_PER_QUESTION: u64 = 400;
 
 /// The moves by which `mover` kills or saves a chain whose life depends on who moves first. That
 /// for the largest chain comes first. `dead` are the stones that have been judged so.
@@ -26,17 +26,18 @@ pub(crate) fn vital_moves(
     mover: Color,
     deadline: Option<Instant>,
 ) -> Vec<Vertex> {
-    let walls = walls(board, dead);
-    let limit = ReadingLimit {
-        moves: MOVES_PER_QUESTION,
-        deadline,
-    };
-    // The reading, if it shows that `first` wins the fight over the chain by moving first.
-    let win_for = |first: Color, chain: PointSet, owner: Color| -> Option<Outcome> {
-        let fight = Fight::around(board, walls, chain, owner)?;
-        let outcome = fight.read(first, Kos::GoToTheFirstTaker, limit)?;
+    let fights = Fights::new(board, dead, deadline);
+    // The answer, if it shows that `first` wins the fight over the chain by moving first.
+    let win_for = |first: Color, chain: PointSet, owner: Color| -> Option<Answer> {
+        let answer = fights.read(Question {
+            chain,
+            owner,
+            first,
+            terms: Terms::KILL_WITHOUT_THREATS,
+            nodes: NODES_PER_QUESTION,
+        })?;
         let is_attacker = first != owner;
-        (outcome.is_captured == is_attacker).then_some(outcome)
+        (answer.is_captured == is_attacker).then_some(answer)
     };
 
     let mut moves = Vec::new();

@@ -27,6 +27,7 @@ pub use profile::{Profile, ProfileError};
 
 pub(crate) use evaluator::Evaluator;
 pub(crate) use features::{Encoder, Viewing};
+pub(crate) use kernels::narrow;
 pub(crate) use output::{Errors, Output, Values};
 pub(crate) use position::Position;
 pub(crate) use query::Query;

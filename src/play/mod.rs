@@ -48,7 +48,7 @@ mod table;
 mod undo;
 
 pub use action::{Action, ActionKind};
-pub use advice::{Hint, PositionEstimate};
+pub use advice::{Hint, PositionEstimate, ProblemHint};
 pub use event::{Side, TableEvent};
 pub use refusal::Refusal;
 pub use seat::Seat;

@@ -29,6 +29,9 @@ pub(super) fn review(reviewed: &ReviewedRecord<'_>) -> Value {
         "mistakes": numbers(&review.mistakes),
         "study": numbers(&review.to_study),
     });
+    if review.is_problem {
+        line["problem"] = true.into();
+    }
     if review.cut_short {
         line["cut_short"] = true.into();
     }

@@ -1,4 +1,4 @@
-//! Reviews and counts as text, JSON, HTML, SVG and annotated SGF.
+//! Reviews, counts and solutions as text, JSON, HTML, SVG and annotated SGF.
 //!
 //! Everything here returns a string and touches no file. Names and comments from a record stay
 //! text in every format: they are escaped, and never become markup or a terminal's escape codes.
@@ -50,6 +50,7 @@ mod json;
 mod page;
 mod review;
 mod reviewed_record;
+mod solution;
 mod summary;
 mod svg;
 mod workings;
@@ -58,10 +59,14 @@ pub use count::CountReport;
 pub use game_info::GameInfo;
 pub use review::ReviewReport;
 pub use reviewed_record::WrongRecord;
+pub use solution::SolutionReport;
 pub use workings::workings;
+
+pub(crate) use solution::headline;
 
 #[cfg(feature = "cli")]
 pub(crate) use {
     annotate::{SIGNATURE, remove_earlier_review},
     diagram::{Cell, Diagram, Symbol},
+    solution::fate_sentence,
 };

@@ -9,6 +9,7 @@ use crate::text::printable;
 const TABLE_HEADING: &str = "move  player  played  points lost  better";
 const NO_MISTAKES: &str = "No move loses a point or more.";
 pub(super) const CUT_SHORT: &str = "The time ran out, so these figures are rougher than usual.";
+const PROBLEM_FOOTNOTE: &str = "This is a life-and-death problem. Only a move that is proved to change its result loses points.";
 const STUDY_FOOTNOTE: &str =
     "* One to study: a player a few ranks stronger would probably have avoided it.";
 
@@ -32,6 +33,10 @@ pub(super) fn write(reviewed: &ReviewedRecord<'_>) -> String {
     if !review.to_study.is_empty() {
         lines.push(String::new());
         lines.push(STUDY_FOOTNOTE.to_owned());
+    }
+    if review.is_problem {
+        lines.push(String::new());
+        lines.push(PROBLEM_FOOTNOTE.to_owned());
     }
     if review.cut_short {
         lines.push(String::new());

@@ -2,6 +2,9 @@
 //!
 //! Lengths are in pixels, and `y` grows downwards.
 
+use std::ops::Range;
+
+use super::solution::Figure;
 use crate::board::{ByColor, Color, Size, Vertex};
 use crate::game::{Game, Marks};
 
@@ -21,6 +24,8 @@ const LETTER_DISTANCE: usize = 22;
 /// From the left line to the middle of the rows' numbers.
 const NUMBER_DISTANCE: usize = 27;
 
+const MOVE_NUMBER_FONT: usize = 15;
+
 const CAPTION_FONT: usize = 14;
 const CAPTION_LINE_HEIGHT: usize = 20;
 /// Enough for the average letter of that font.
@@ -28,6 +33,8 @@ const CAPTION_LETTER_WIDTH: usize = 8;
 const SPACE_UNDER_CAPTION: usize = 10;
 
 const WOOD: &str = "#dcb468";
+/// Under the points of a problem that were read.
+const LIGHT_WOOD: &str = "#f0d79c";
 const INK: &str = "#5a4520";
 const STONE_FILL: ByColor<&str> = ByColor {
     black: "#1b1b1b",
@@ -37,16 +44,38 @@ const STONE_FILL: ByColor<&str> = ByColor {
 /// With `marks` it shows the count too. The caption's first line, which names the players, does not
 /// widen the picture.
 pub(super) fn draw(game: &Game, marks: Option<Marks>, caption: &str) -> String {
-    let mut picture = Picture::new(game.settings().size, caption);
+    let size = game.settings().size;
+    let mut picture = Picture::new(size, 0..size.width(), 0..size.height(), caption, 1);
     picture.add_background();
     picture.add_grid();
     picture.add_points(game, marks);
-    picture.add_caption(caption);
-    picture.elements.join("\n") + "\n</svg>\n"
+    picture.finish(caption)
+}
+
+/// A part of the board, with a problem and its main line.
+pub(super) fn draw_figure(figure: &Figure<'_>, caption: &str) -> String {
+    let mut picture = Picture::new(
+        figure.board.size(),
+        figure.columns.clone(),
+        figure.rows.clone(),
+        caption,
+        0,
+    );
+    picture.add_background();
+    for point in figure.region {
+        let (x, y) = picture.locate(point);
+        picture.elements.push(square(x, y, STEP, LIGHT_WOOD));
+    }
+    picture.add_grid();
+    picture.add_figure(figure);
+    picture.finish(caption)
 }
 
 struct Picture {
     size: Size,
+    /// The lines that are shown.
+    columns: Range<usize>,
+    rows: Range<usize>,
     width: usize,
     height: usize,
     /// From the first line to the last.
@@ -58,15 +87,29 @@ struct Picture {
 }
 
 impl Picture {
-    fn new(size: Size, caption: &str) -> Self {
-        let grid_width = (size.width() - 1) * STEP;
-        let grid_height = (size.height() - 1) * STEP;
+    /// The picture is wide enough for all but the caption's first `titles` lines.
+    fn new(
+        size: Size,
+        columns: Range<usize>,
+        rows: Range<usize>,
+        caption: &str,
+        titles: usize,
+    ) -> Self {
+        let grid_width = (columns.len() - 1) * STEP;
+        let grid_height = (rows.len() - 1) * STEP;
         let wood_width = (grid_width + 2 * MARGIN).max(LEAST_WIDTH);
         let wood_height = grid_height + 2 * MARGIN;
-        let longest_line = caption.lines().skip(1).map(str::len).max().unwrap_or(0);
+        let longest_line = caption
+            .lines()
+            .skip(titles)
+            .map(str::len)
+            .max()
+            .unwrap_or(0);
         let caption_height = caption.lines().count() * CAPTION_LINE_HEIGHT;
         Self {
             size,
+            columns,
+            rows,
             width: wood_width.max(longest_line * CAPTION_LETTER_WIDTH),
             height: wood_height + caption_height + SPACE_UNDER_CAPTION,
             grid_width,
@@ -76,11 +119,13 @@ impl Picture {
         }
     }
 
-    /// A point's `x` and `y`. The grid is centred, and row 0 is at the bottom.
+    /// A point's `x` and `y`. The grid is centred, and the lowest row is at the bottom.
     fn locate(&self, vertex: Vertex) -> (usize, usize) {
         let left = (self.width - self.grid_width) / 2;
         let bottom = MARGIN + self.grid_height;
-        (left + vertex.column() * STEP, bottom - vertex.row() * STEP)
+        let across = vertex.column() - self.columns.start;
+        let up = vertex.row() - self.rows.start;
+        (left + across * STEP, bottom - up * STEP)
     }
 
     fn add_background(&mut self) {
@@ -101,21 +146,62 @@ impl Picture {
         self.elements.push(paper + &wood);
     }
 
+    /// Where the board goes on beyond the picture, the lines run on for half a step.
     fn add_grid(&mut self) {
-        for column in 0..self.size.width() {
-            let top = Vertex::at(column, self.size.height() - 1);
+        let run_on = |goes_on: bool| if goes_on { STEP / 2 } else { 0 };
+        let above = run_on(self.rows.end < self.size.height());
+        let below = run_on(self.rows.start > 0);
+        for column in self.columns.clone() {
+            let top = Vertex::at(column, self.rows.end - 1);
             let (x, y) = self.locate(top);
             let letter = top.column_letter().to_string();
-            self.add_line(&format!("M{x} {y}v{}", self.grid_height));
+            self.add_line(&format!(
+                "M{x} {}v{}",
+                y - above,
+                above + self.grid_height + below
+            ));
             self.add_text(x, y - LETTER_DISTANCE, COORDINATE_FONT, &letter);
         }
-        for row in 0..self.size.height() {
-            let (x, y) = self.locate(Vertex::at(0, row));
-            // A third of the font's size down, the digits are centred on the line.
-            let baseline = y + COORDINATE_FONT / 3;
+        let left = run_on(self.columns.start > 0);
+        let right = run_on(self.columns.end < self.size.width());
+        for row in self.rows.clone() {
+            let (x, y) = self.locate(Vertex::at(self.columns.start, row));
             let number = (row + 1).to_string();
-            self.add_line(&format!("M{x} {y}h{}", self.grid_width));
-            self.add_text(x - NUMBER_DISTANCE, baseline, COORDINATE_FONT, &number);
+            self.add_line(&format!(
+                "M{} {y}h{}",
+                x - left,
+                left + self.grid_width + right
+            ));
+            self.add_text(
+                x - NUMBER_DISTANCE,
+                baseline(y, COORDINATE_FONT),
+                COORDINATE_FONT,
+                &number,
+            );
+        }
+    }
+
+    fn add_figure(&mut self, figure: &Figure<'_>) {
+        let is_shown = |point: &Vertex| {
+            figure.columns.contains(&point.column()) && figure.rows.contains(&point.row())
+        };
+        for point in self.size.vertices().filter(is_shown) {
+            let (x, y) = self.locate(point);
+            if let Some((number, color)) = figure.numbered(point) {
+                let fill = STONE_FILL[color.opponent()];
+                let place = format!(r#"x="{x}" y="{}""#, baseline(y, MOVE_NUMBER_FONT));
+                let label = format!(
+                    r#"<text {place} font-size="{MOVE_NUMBER_FONT}" fill="{fill}">{number}</text>"#
+                );
+                self.elements.push(stone(x, y, color, false) + &label);
+            } else if let Some(color) = figure.board.get(point) {
+                self.elements.push(stone(x, y, color, false));
+            } else if self.size.is_star_point(point) {
+                self.elements.push(star_point(x, y));
+            }
+            if figure.target.contains(point) {
+                self.elements.push(triangle(x, y));
+            }
         }
     }
 
@@ -132,23 +218,25 @@ impl Picture {
                 self.elements.push(star_point(x, y));
             }
             if marks.seki.contains(vertex) {
-                self.elements.push(seki_triangle(x, y));
+                self.elements.push(triangle(x, y));
             }
             let owner = Color::BOTH
                 .into_iter()
                 .find(|&color| territory[color].contains(vertex));
             if let Some(owner) = owner {
-                self.elements.push(territory_square(x, y, owner));
+                self.elements
+                    .push(square(x, y, TERRITORY_SIDE, STONE_FILL[owner]));
             }
         }
     }
 
-    fn add_caption(&mut self, caption: &str) {
+    fn finish(mut self, caption: &str) -> String {
         let mut baseline = self.wood_height;
         for line in caption.lines() {
             baseline += CAPTION_LINE_HEIGHT;
             self.add_text(self.width / 2, baseline, CAPTION_FONT, line);
         }
+        self.elements.join("\n") + "\n</svg>\n"
     }
 
     fn add_line(&mut self, path: &str) {
@@ -167,6 +255,11 @@ impl Picture {
     }
 }
 
+/// A third of the font's size down, digits are centred on `y`.
+fn baseline(y: usize, font: usize) -> usize {
+    y + font / 3
+}
+
 fn stone(x: usize, y: usize, color: Color, is_dead: bool) -> String {
     let fill = STONE_FILL[color];
     let opacity = if is_dead { DEAD_OPACITY } else { 1.0 };
@@ -179,15 +272,13 @@ fn star_point(x: usize, y: usize) -> String {
 }
 
 /// 14 wide and 12 high, with its centre of gravity on the point.
-fn seki_triangle(x: usize, y: usize) -> String {
+fn triangle(x: usize, y: usize) -> String {
     let tip = y - 8;
     format!(r##"<path d="M{x} {tip}l7 12h-14z" fill="none" stroke="#d22" stroke-width="2"/>"##)
 }
 
-fn territory_square(x: usize, y: usize, owner: Color) -> String {
-    let side = TERRITORY_SIDE;
+fn square(x: usize, y: usize, side: usize, fill: &str) -> String {
     let left = x - side / 2;
     let top = y - side / 2;
-    let fill = STONE_FILL[owner];
     format!(r#"<rect x="{left}" y="{top}" width="{side}" height="{side}" fill="{fill}"/>"#)
 }

@@ -45,6 +45,9 @@
 //! players are likeliest to have chosen those moves. The same network marks a mistake as one *to
 //! study* if a player a few ranks stronger would probably have avoided it.
 //!
+//! **A life-and-death problem**, that is a few stones set up on an empty board, is judged by the
+//! [solver](crate::solve) instead. Only the fate of its target counts.
+//!
 //! Without a limit in time, a review is a pure function of the game, the options, and the bot's
 //! networks and seed.
 
@@ -54,6 +57,7 @@ mod mistakes;
 mod options;
 mod pacing;
 mod passes;
+mod problem;
 mod ranks;
 mod stage;
 mod stored;

@@ -7,13 +7,14 @@ use super::findings::{Review, ReviewedPosition};
 use super::options::ReviewOptions;
 use super::pacing::Pacer;
 use super::walk::{Walk, edits_after_moves};
-use super::{mistakes, ranks, study};
+use super::{mistakes, problem, ranks, study};
 use crate::board::{ByColor, Color};
 use crate::bot::{Bot, Cancelled, Control};
 use crate::game::Game;
 use crate::net::Position;
 use crate::platform;
 use crate::search::{Analysis, Detail, Limits, Scheduler, Search, SearchOptions};
+use crate::solve::{Budget, is_set_problem};
 
 /// The visits of the first look, with the embedded network and with one that costs many times as
 /// much.
@@ -60,6 +61,7 @@ impl Review {
             game,
             scheduler: bot.scheduler().with_cancel(control.cancel.clone()),
             search_options: bot.analysis_options(Color::Black),
+            solver_budget: control.budget(u64::MAX),
             pacer: Pacer::new(control, plan.work()),
         };
         reviewer.review(&plan, options)
@@ -154,6 +156,7 @@ struct Reviewer<'a> {
     game: &'a Game,
     scheduler: Scheduler,
     search_options: SearchOptions,
+    solver_budget: Budget,
     pacer: Pacer<'a>,
 }
 
@@ -169,15 +172,31 @@ impl Reviewer<'_> {
             to_study: Vec::new(),
             ranks: ByColor::default(),
             cut_short: false,
+            is_problem: false,
             edited: edits_after_moves(game),
         };
 
         // Both players get their losses, but only the chosen one's moves can be mistakes.
-        let mut suspects: Vec<usize> = plan.reviewed.clone().collect();
-        self.look_at(&suspects, plan.first_look, &mut review)?;
-        if let Some(color) = options.color {
-            suspects.retain(|&index| review.mover(index) == color);
+        let reviewed: Vec<usize> = plan.reviewed.clone().collect();
+        let mut suspects = reviewed.clone();
+        suspects.retain(|&index| {
+            options
+                .color
+                .is_none_or(|color| review.mover(index) == color)
+        });
+
+        review.is_problem = plan.moves_in_game <= problem::MOST_MOVES
+            && is_set_problem(game)
+            && problem::judge(&mut review, &self.scheduler, &mut self.solver_budget);
+        if review.is_problem {
+            review.mistakes = mistakes::costliest(&review, &suspects, plan.listed);
+            review.cut_short = self.solver_budget.is_spent();
+            self.pacer
+                .advance(plan.work() - review.positions.len() as u64)?;
+            return Ok(review);
         }
+
+        self.look_at(&reviewed, plan.first_look, &mut review)?;
         for look in plan.closer_looks {
             suspects = mistakes::costliest(&review, &suspects, look.max_moves);
             self.look_at(&suspects, look, &mut review)?;

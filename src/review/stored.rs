@@ -21,6 +21,8 @@ struct Unchecked {
     to_study: Vec<usize>,
     ranks: ByColor<Option<RankEstimate>>,
     cut_short: bool,
+    #[serde(default)]
+    is_problem: bool,
     edited: Vec<bool>,
 }
 

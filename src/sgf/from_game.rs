@@ -5,7 +5,7 @@ use super::node::{Node, NodeId};
 use super::point::{write_move, write_points, write_size};
 use super::tree::Record;
 use super::{ending, marking};
-use crate::board::Size;
+use crate::board::{Board, Color, Size};
 use crate::game::{Event, Game, Settings};
 
 const PROGRAM: &str = concat!("go-gtp:", env!("CARGO_PKG_VERSION"));
@@ -20,6 +20,17 @@ impl Record {
         let last = record.append_events(root, game.events(), game.settings().size);
         ending::write(&mut record, last, game);
         record
+    }
+
+    /// Adds a game that is only a position, and returns its root.
+    pub(crate) fn add_position(&mut self, board: &Board, turn: Color) -> NodeId {
+        let root = self.add_game();
+        let node = self.node_mut(root);
+        write_format(node, board.size());
+        write_points(node, "AB", board.stones(Color::Black), board.size());
+        write_points(node, "AW", board.stones(Color::White), board.size());
+        node.add("PL", turn.letter());
+        root
     }
 
     /// Writes the events on from the node `last`, and returns the new last node.
@@ -43,12 +54,16 @@ impl Record {
     }
 }
 
-fn write_header(root: &mut Node, game: &Game) {
-    let settings = game.settings();
+fn write_format(root: &mut Node, size: Size) {
     root.add("FF", "4");
     root.add("GM", "1");
     root.add("AP", PROGRAM);
-    root.add("SZ", &write_size(settings.size));
+    root.add("SZ", &write_size(size));
+}
+
+fn write_header(root: &mut Node, game: &Game) {
+    let settings = game.settings();
+    write_format(root, settings.size);
     root.add("KM", &komi_text(settings));
     root.add("RU", &rules_text(settings));
     if settings.tolerates_suicide {

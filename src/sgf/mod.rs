@@ -37,6 +37,7 @@ mod numbers;
 mod parse;
 mod players;
 mod point;
+mod problem;
 mod read;
 mod replay;
 mod result;
@@ -48,12 +49,13 @@ mod write;
 
 pub use error::SgfError;
 pub use node::{Node, NodeId};
+pub use problem::Problem;
 pub use tree::Record;
 pub use warning::Warning;
 
 pub(crate) use limits::read_up_to_limit;
 pub(crate) use numbers::normalised;
 pub(crate) use players::{name_property, rank_property};
-pub(crate) use point::write_move;
+pub(crate) use point::{write_move, write_points};
 pub(crate) use replay::Replay;
 pub(crate) use set_up::sets_stones;

@@ -91,7 +91,7 @@ pub(crate) fn write_move(choice: Move, size: Size) -> String {
 }
 
 /// Adds each point to a property.
-pub(super) fn write_points(
+pub(crate) fn write_points(
     node: &mut Node,
     name: &str,
     points: impl IntoIterator<Item = Vertex>,

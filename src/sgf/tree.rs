@@ -98,7 +98,7 @@ impl Record {
     }
 
     /// A record that must be given a game before it is handed out.
-    pub(super) fn empty() -> Self {
+    pub(crate) fn empty() -> Self {
         Self {
             nodes: Vec::new(),
             roots: Vec::new(),

@@ -7,7 +7,8 @@
 //! - many short continuations of positions from people's games ([`library`]);
 //! - random boards that have come to a seki or a nakade ([`seki`]).
 //!
-//! The human-style network learns people's moves instead, from [`PeopleLabeller`].
+//! The human-style network learns people's moves instead, from [`PeopleLabeller`]. The policy of
+//! the life-and-death solver is small enough to be trained here, by [`SolverTrainer`].
 
 mod label_file;
 mod labeller;
@@ -19,9 +20,11 @@ mod random;
 mod recipe;
 mod seki;
 mod self_play;
+mod solver;
 mod variety;
 
 pub(crate) use labeller::Labeller;
 pub(crate) use library::Library;
 pub(crate) use people::PeopleLabeller;
 pub(crate) use recipe::Recipe;
+pub(crate) use solver::SolverTrainer;

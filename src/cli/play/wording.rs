@@ -3,6 +3,7 @@
 use crate::board::Color;
 use crate::game::{Game, Marking, Marks, Phase};
 use crate::play::{Hint, PositionEstimate, Side, Table, TableEvent};
+use crate::report::fate_sentence;
 use crate::report::workings;
 
 const COMMANDS: &str = "\
@@ -106,6 +107,18 @@ pub fn bots_deed(event: &TableEvent, bot: Color) -> Option<String> {
 }
 
 pub fn hint(hint: &Hint) -> String {
+    if let Some(problem) = hint.problem {
+        let doubt = if problem.proved {
+            ""
+        } else {
+            "A guess, not proved: "
+        };
+        let fate = fate_sentence(problem.defender, problem.result);
+        return match hint.choice.vertex() {
+            Some(point) => format!("{doubt}Try {point}. {fate}"),
+            None => format!("{doubt}No move changes this problem. {fate}"),
+        };
+    }
     let side = if hint.lead >= 0.0 { "ahead" } else { "behind" };
     format!(
         "Try {}. You would be about {:.0} points {side}.",

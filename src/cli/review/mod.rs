@@ -91,13 +91,9 @@ impl Run<'_> {
             path: &file.path,
             number: None,
         };
-        let read = match &file.failure {
-            Some(cause) => Err(anyhow!("{cause}")),
-            None => records::read(&file.path).map_err(Into::into),
-        };
-        let collection = match read {
+        let collection = match file.read() {
             Ok(collection) => collection,
-            Err(cause) => return self.print(whole_file, Err(cause)),
+            Err(cause) => return self.print(whole_file, Err(anyhow!(cause))),
         };
 
         // Outputs are named after their input, so a file has room for the outputs of one game.

@@ -5,25 +5,21 @@
 
 mod entries;
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
-use indicatif::ProgressBar;
-use serde::Serialize;
-use serde_json::json;
 
-use self::entries::{Entry, ReadGame, Source};
+use self::entries::{Entry, ReadGame};
 use crate::bot::Bot;
 use crate::cli::flags::EngineFlags;
 use crate::cli::listing::{ListedFile, list_files};
 use crate::cli::parallel::with_bots;
-use crate::cli::picture::Painter;
-use crate::cli::records::{self, Inputs};
-use crate::cli::terminal::{cannot_write, note, progress_bar};
+use crate::cli::printer::{Printer, Source};
+use crate::cli::records::Inputs;
+use crate::cli::terminal::cannot_write;
 use crate::files::{self, GameId, Kind, Replace, seal};
 use crate::report::CountReport;
-use crate::text::{json_line, printable};
+use crate::text::printable;
 
 /// A chunk is full once it has this many games, or this many events in all its games.
 const CHUNK_GAMES: usize = 64;
@@ -51,20 +47,11 @@ pub fn run(args: &Args, flags: &EngineFlags) -> anyhow::Result<()> {
         check_picture(path, &files, flags)?;
     }
     let options = flags.options()?;
-    let progress = if files.len() > 1 {
-        progress_bar(files.len())
-    } else {
-        ProgressBar::hidden()
-    };
-    let printer = Printer {
-        is_json: args.json,
-        painter: Painter::for_stdout(),
-        progress: &progress,
-    };
+    let printer = Printer::new(args.json, files.len());
 
     let mut entries = files.into_iter().flat_map(|file| {
         let games = entries::of_file(file, flags);
-        progress.inc(1);
+        printer.file_done();
         games
     });
     let mut total = 0;
@@ -75,11 +62,13 @@ pub fn run(args: &Args, flags: &EngineFlags) -> anyhow::Result<()> {
             total += 1;
             match outcome {
                 Ok(report) => {
-                    printer.warn(entry);
+                    if let Ok(read) = &entry.read {
+                        printer.warn(&entry.source, &read.info.warnings);
+                    }
                     if let (Some(path), 1) = (&args.svg, total) {
                         write_picture(path, &report, flags)?;
                     }
-                    printer.count(&entry.source, &report)?;
+                    print_count(&printer, &entry.source, &report)?;
                 }
                 Err(cause) => {
                     failures += 1;
@@ -88,7 +77,7 @@ pub fn run(args: &Args, flags: &EngineFlags) -> anyhow::Result<()> {
             }
         }
     }
-    progress.finish_and_clear();
+    printer.finish();
     ensure!(
         failures == 0,
         "{failures} of {total} games could not be counted"
@@ -138,55 +127,11 @@ fn picture_replaces(flags: &EngineFlags) -> Replace<'static> {
     Replace::Own(Kind::Picture).or_forced(flags.force)
 }
 
-/// Writes to both streams without tearing the progress bar.
-struct Printer<'a> {
-    is_json: bool,
-    painter: Painter,
-    progress: &'a ProgressBar,
-}
-
-/// A line of JSON: where the game comes from, and then what became of it.
-#[derive(Serialize)]
-struct Line<'a, T> {
-    #[serde(flatten)]
-    source: &'a Source,
-    #[serde(flatten)]
-    outcome: T,
-}
-
-impl Printer<'_> {
-    fn warn(&self, entry: &Entry) {
-        let Ok(read) = &entry.read else { return };
-        for warning in &read.info.warnings {
-            self.progress
-                .suspend(|| records::warn(&entry.source, warning));
-        }
+fn print_count(printer: &Printer, source: &Source, report: &CountReport<'_>) -> anyhow::Result<()> {
+    if printer.is_json {
+        return printer.json(source, report);
     }
-
-    fn count(&self, source: &Source, report: &CountReport<'_>) -> anyhow::Result<()> {
-        if self.is_json {
-            return self.print_json(source, report);
-        }
-        let name = printable(&source.to_string());
-        let text = report.text_with(|diagram| self.painter.draw(diagram));
-        self.print(&format!("{name}: {text}\n"))
-    }
-
-    fn failure(&self, source: &Source, cause: &str) -> anyhow::Result<()> {
-        let message = printable(&format!("go-gtp: {source}: {cause}"));
-        self.progress.suspend(|| note(message));
-        if self.is_json {
-            self.print_json(source, json!({ "error": cause }))?;
-        }
-        Ok(())
-    }
-
-    fn print_json(&self, source: &Source, outcome: impl Serialize) -> anyhow::Result<()> {
-        self.print(&json_line(&Line { source, outcome })?)
-    }
-
-    fn print(&self, text: &str) -> anyhow::Result<()> {
-        let write = || self.painter.stdout().write_all(text.as_bytes());
-        Ok(self.progress.suspend(write)?)
-    }
+    let name = printable(&source.to_string());
+    let text = report.text_with(|diagram| printer.painter.draw(diagram));
+    printer.text(&format!("{name}: {text}\n"))
 }

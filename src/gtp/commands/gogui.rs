@@ -16,6 +16,8 @@ gfx/Best Moves/go-best_moves
 plist/Dead Stones/final_status_list dead
 plist/Stones in Seki/final_status_list seki
 gfx/Count/go-count
+gfx/Solve Problem/go-solve
+gfx/Solve Group/go-solve %p
 string/Final Score/final_score";
 
 /// The search behind Ownership and Best Moves.

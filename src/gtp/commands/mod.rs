@@ -13,6 +13,7 @@ mod play;
 mod raw_nn;
 mod records;
 mod rules;
+mod solving;
 mod table;
 mod time;
 

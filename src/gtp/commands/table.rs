@@ -2,7 +2,7 @@
 
 use super::{
     admin, analysis, board, counting, gogui, handicap, marking, moves, params, play, raw_nn,
-    records, rules, time,
+    records, rules, solving, time,
 };
 use crate::gtp::call::{Call, Failure, Reply};
 use crate::gtp::session::Session;
@@ -55,6 +55,9 @@ const COMMANDS: &[(&str, Handler)] = &[
     // The count.
     ("final_score", counting::final_score),
     ("final_status_list", counting::final_status_list),
+    // Life and death.
+    ("owl_attack", solving::owl_attack),
+    ("owl_defend", solving::owl_defend),
     // Clocks and rules.
     ("time_settings", time::time_settings),
     ("time_left", time::time_left),
@@ -95,6 +98,7 @@ const COMMANDS: &[(&str, Handler)] = &[
     ("go-ownership", gogui::ownership),
     ("go-best_moves", gogui::best_moves),
     ("go-count", gogui::count),
+    ("go-solve", solving::draw_solution),
     // The marking phase.
     ("go-phase", marking::phase),
     ("go-mark", marking::mark),

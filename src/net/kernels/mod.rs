@@ -16,6 +16,7 @@
 //! | [`epilogue`] | the residual sum, normalisation and activation after a convolution |
 //! | [`reductions`] | global pooling, and the first layer's sums of table rows |
 //! | [`tiles`], [`format`](mod@format) | transformers; a tile there is 16 points, not Winograd's |
+//! | [`narrow`] | the solver's policy |
 //!
 //! # The same bits on every CPU
 //!
@@ -45,6 +46,7 @@ mod gemm;
 mod int16;
 mod layout;
 mod matmul;
+pub(crate) mod narrow;
 mod peak;
 mod reductions;
 mod rounded;

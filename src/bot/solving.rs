@@ -1,0 +1,39 @@
+//! The bot as a solver of life-and-death problems.
+
+use super::control::Control;
+use super::player::Bot;
+use crate::board::Color;
+use crate::game::Game;
+use crate::solve::{Solution, SolveError, SolveOptions, Solver};
+
+impl Bot {
+    /// Solves the life-and-death problem on the game's board, with `color` to move. The network only
+    /// orders the first moves, and the level plays no part. See [`solve`](crate::solve).
+    pub fn solve(
+        &self,
+        game: &Game,
+        color: Color,
+        options: &SolveOptions,
+    ) -> Result<Solution, SolveError> {
+        self.solve_with(game, color, options, Control::new())
+    }
+
+    /// As [`Self::solve`], with a deadline or a way to cancel. At the deadline the solution is what
+    /// has been found so far. Progress is counted in nodes, and reported at the end.
+    pub fn solve_with(
+        &self,
+        game: &Game,
+        color: Color,
+        options: &SolveOptions,
+        mut control: Control<'_>,
+    ) -> Result<Solution, SolveError> {
+        control.check_cancelled()?;
+        let mut budget = control.budget(options.nodes);
+        let scheduler = self.scheduler();
+        let solution =
+            Solver::new(game.board(), color, &scheduler).solve(options.target, &mut budget);
+        control.check_cancelled()?;
+        control.report(budget.spent(), Some(budget.spent()));
+        solution
+    }
+}

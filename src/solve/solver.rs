@@ -1,0 +1,150 @@
+//! Finds out what a problem asks.
+//!
+//! A problem is a position in which the first move matters. So the likely targets are read in turn,
+//! until the first move changes the fate of one. Each is read in a tight frame first, which is
+//! quick but kind to the attacker, and again in wider ones unless the defender has done well.
+
+use super::attempt::{Attempt, Stakes};
+use super::explain::explain;
+use super::fight::Side;
+use super::framing::{Frame, Surroundings};
+use super::proof::Budget;
+use super::solution::{Solution, SolveError};
+use super::study::Grade;
+use super::targets::{Target, WORTHWHILE_STONES, likely_targets, targets_at};
+use crate::board::{Board, Color, Vertex};
+use crate::search::Scheduler;
+
+/// No more targets than this are tried.
+const MOST_TARGETS: usize = 8;
+/// A fight with more empty points than this is not an enclosed one.
+const MOST_ROOM: usize = 80;
+/// The share of the budget left that a wider frame may take.
+const SHARE_FOR_WIDENING: f32 = 0.7;
+/// The share that a less likely target may take while a likelier one is unfinished.
+const SHARE_FOR_LATER_TARGETS: f32 = 0.2;
+
+/// A position to solve, and the playing network that advises on it.
+pub(crate) struct Solver<'a> {
+    surroundings: Surroundings<'a>,
+    to_move: Color,
+    scheduler: &'a Scheduler,
+}
+
+impl<'a> Solver<'a> {
+    pub fn new(board: &'a Board, to_move: Color, scheduler: &'a Scheduler) -> Self {
+        Self {
+            surroundings: Surroundings::of(board),
+            to_move,
+            scheduler,
+        }
+    }
+
+    /// Solves the group of `stone`, or else whatever the position is about.
+    pub fn solve(
+        &self,
+        stone: Option<Vertex>,
+        budget: &mut Budget,
+    ) -> Result<Solution, SolveError> {
+        let Some(stone) = stone else {
+            let targets = likely_targets(&self.surroundings);
+            return self
+                .solve_one_of(&targets, 0, budget)
+                .ok_or(SolveError::NoProblem);
+        };
+        // If no move matters, the answer is about the stone's own chain, which comes last.
+        let targets = targets_at(&self.surroundings, stone)?;
+        self.solve_one_of(&targets, targets.len() - 1, budget)
+            .ok_or(SolveError::NotEnclosed(stone))
+    }
+
+    /// None if it is not enclosed.
+    pub fn solve_target(&self, target: Target, budget: &mut Budget) -> Option<Solution> {
+        self.solve_one_of(&[target], 0, budget)
+    }
+
+    /// Answers for the first target whose fate the first move changes. If there is none, it answers
+    /// for the one with the index `usual`.
+    fn solve_one_of(
+        &self,
+        targets: &[Target],
+        usual: usize,
+        budget: &mut Budget,
+    ) -> Option<Solution> {
+        let is_enclosed =
+            |target: &Target| target.fight(&self.surroundings, Frame::Tight).room() <= MOST_ROOM;
+        let enclosed = targets
+            .iter()
+            .enumerate()
+            .filter(|(_, target)| is_enclosed(target));
+        let mut settled = None;
+        let mut unfinished = None;
+        for (index, &target) in enclosed.take(MOST_TARGETS) {
+            if unfinished.is_some() && target.stones.len() < WORTHWHILE_STONES {
+                break;
+            }
+            let share = if unfinished.is_some() {
+                SHARE_FOR_LATER_TARGETS
+            } else {
+                1.0
+            };
+            let attempt = budget.with_share(share, |budget| self.read_in_frames(target, budget));
+            match attempt.stakes() {
+                Stakes::Decisive => return Some(explain(attempt, budget)),
+                // A few stones that could not be read are no reason to doubt a settled group.
+                Stakes::Unknown
+                    if settled.is_some()
+                        && index > usual
+                        && target.stones.len() < WORTHWHILE_STONES => {}
+                Stakes::Unknown if unfinished.is_none() => unfinished = Some(attempt),
+                Stakes::Settled if settled.is_none() || index == usual => settled = Some(attempt),
+                Stakes::Unknown | Stakes::Settled => {}
+            }
+            if budget.is_spent() {
+                break;
+            }
+        }
+        if let Some(attempt) = &mut unfinished {
+            attempt.read_on(budget);
+        }
+        let unsettled = unfinished.take_if(|attempt| attempt.stakes() != Stakes::Settled);
+        Some(explain(unsettled.or(settled).or(unfinished)?, budget))
+    }
+
+    fn read_in_frames(&self, target: Target, budget: &mut Budget) -> Attempt<'a> {
+        let fight = target.fight(&self.surroundings, Frame::Tight);
+        let mut attempt = Attempt::read(fight, self.to_move, self.scheduler, budget);
+        for frame in [Frame::Wide, Frame::Widest] {
+            if !needs_widening(&attempt, frame) || budget.is_spent() {
+                break;
+            }
+            let fight = target.fight(&self.surroundings, frame);
+            if fight.region == attempt.study.fight.region || fight.room() > MOST_ROOM {
+                continue;
+            }
+            let mut wider = budget.with_share(SHARE_FOR_WIDENING, |budget| {
+                Attempt::read(fight, self.to_move, self.scheduler, budget)
+            });
+            // A proof in the tighter frame is better than a guess in the wider one, until it is
+            // upset. Only a defender who has no move at all prefers the guess.
+            let is_hopeless =
+                attempt.stakes() == Stakes::Settled && attempt.mover == Side::Defender;
+            if wider.finding.exact().is_none() && !is_hopeless && !wider.upsets(&attempt) {
+                attempt.unrefuted_when_wider = wider.unrefuted();
+                break;
+            }
+            attempt = wider;
+        }
+        attempt
+    }
+}
+
+/// A wider frame only helps the defender. The widest is too large for a kill to be proved in, so it
+/// is read only when the defender is to move and still looks for a way to live.
+fn needs_widening(attempt: &Attempt, frame: Frame) -> bool {
+    match (attempt.stakes(), attempt.mover) {
+        (Stakes::Unknown, _) => false,
+        (_, Side::Defender) => attempt.assured() > Grade::Seki,
+        (_, Side::Attacker) => attempt.assured() > Grade::Alive && frame == Frame::Wide,
+    }
+}

@@ -6,8 +6,9 @@ use crate::board::{Board, Color, Move, PointSet, Vertex};
 use crate::platform::Instant;
 use crate::solve::{Budget, Frame, Line, Side, Surroundings, Terms, reader};
 
-/// A fight with more empty points than this is not read.
+/// A fight with more empty points than this is proved at a glance or not at all.
 const MOST_ROOM: usize = 24;
+const NODES_AT_A_GLANCE: u64 = 20;
 
 /// The fights of one board.
 pub(super) struct Fights<'a> {
@@ -15,7 +16,7 @@ pub(super) struct Fights<'a> {
     deadline: Option<Instant>,
 }
 
-/// The question whether a chain is captured.
+/// Who wins the fight over a chain, on some terms.
 #[derive(Clone, Copy)]
 pub(super) struct Question {
     pub chain: PointSet,
@@ -26,36 +27,44 @@ pub(super) struct Question {
 }
 
 pub(super) struct Answer {
-    pub is_captured: bool,
+    pub winner: Side,
     /// The stone by which the colour that moves first wins, if it does and needs one.
     pub first_move: Option<Vertex>,
 }
 
 impl<'a> Fights<'a> {
-    /// The stones that look dead are never taken to be safe, however much room they have.
+    /// The stones that look dead are never taken to be safe.
     pub fn new(board: &'a Board, looking_dead: PointSet, deadline: Option<Instant>) -> Self {
         Self {
-            surroundings: Surroundings::of(board).without_trust_in(looking_dead),
+            surroundings: Surroundings::of(board).with_looking_dead(looking_dead),
             deadline,
+        }
+    }
+
+    /// The fights of another board, on which the same stones are safe.
+    pub fn on<'b>(&self, board: &'b Board) -> Fights<'b> {
+        Fights {
+            surroundings: self.surroundings.on(board),
+            deadline: self.deadline,
         }
     }
 
     /// None if there is no proof.
     pub fn read(&self, question: Question) -> Option<Answer> {
         let Question { chain, owner, .. } = question;
-        let mut budget = Budget::nodes(question.nodes).until(self.deadline);
-        if chain.meets(self.surroundings.free[owner]) || budget.is_spent() {
+        if chain.meets(self.surroundings.free[owner]) {
             return None;
         }
-        let fight = self.surroundings.fight(chain, owner, Frame::Close);
-        if fight.room() > crate::judge::tn(0, MOST_ROOM as f32) as usize {
-            return None;
-        }
+        let surroundings = self.surroundings.clone().lifting_the_dead_beyond(chain, owner);
+        let fight = surroundings.fight(chain, owner, Frame::Close);
+        let nodes = if fight.room() > super::tn(0, MOST_ROOM as f32) as usize { NODES_AT_A_GLANCE } else { question.nodes };
+        let mut budget = Budget::nodes(nodes).until(self.deadline);
         let first = fight.side_of(question.first);
         let verdict = reader(&fight).read(Line::start(first, question.terms), &mut budget)?;
+if super::tn(8,0.0)>0.0 { eprintln!("{chain:?} {first:?} {:?} room {} {:?}", question.terms, fight.room(), verdict.winner); } //DBG
         let winning_move = verdict.best.filter(|_| verdict.winner == first);
         Some(Answer {
-            is_captured: verdict.winner == Side::Attacker,
+            winner: verdict.winner,
             first_move: winning_move.and_then(Move::vertex),
         })
     }

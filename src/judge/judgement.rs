@@ -24,7 +24,8 @@ pub struct Judgement {
 }
 
 impl Judgement {
-    pub(super) fn new(board: &Board, marks: Marks, survey: &Survey) -> Self {
+    /// The owner of the `proved` points is known, so they are never unsettled.
+    pub(super) fn new(board: &Board, marks: Marks, proved: PointSet, survey: &Survey) -> Self {
         let position = FinalPosition::with_dead(board, marks.dead);
         let counted_for = ByColor::from_fn(|color| {
             let living = board.stone_set(color) - marks.dead - marks.seki;
@@ -40,7 +41,7 @@ impl Judgement {
         let unsettled = held_below(UNSETTLED_BELOW);
         Self {
             marks,
-            unsettled: unsettled.black | unsettled.white,
+            unsettled: (unsettled.black | unsettled.white) - proved,
             doubtful: held_below(DOUBTFUL_BELOW),
             even_komi: survey.even_komi,
         }

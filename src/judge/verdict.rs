@@ -13,30 +13,37 @@ use crate::board::{Board, Color, PointSet, Suicide};
 use crate::game::Marks;
 use crate::platform::Instant;
 use crate::score::FinalPosition;
-use crate::solve::Terms;
+use crate::solve::{Side, Terms};
 
 /// The nodes of reading for one question. A capture can take a long sequence of sacrifices.
 const USUAL_NODES: u64 = 2_000;
 /// The same for a chain that looks dead, but not clearly.
 const NODES_IN_DOUBT: u64 = 5_000;
+/// The same for a big eye, which is filled and emptied several times before it dies.
+const NODES_FOR_A_NAKADE: u64 = 20_000;
 
+/// The marks, and the points whose owner is proved, whatever the survey makes of them.
 pub(super) fn marks(
     board: &Board,
     suicide: Suicide,
     survey: &Survey,
     effort: Effort,
     deadline: Option<Instant>,
-) -> Marks {
+) -> (Marks, PointSet) {
     let benson = Benson::of(board, suicide);
     let trial = Trial::new(board, survey, &benson, effort, deadline);
 
     let mut verdict = Verdict::new(board, benson.dead | trial.dead_by_survey());
-    trial.condemn_the_capturable(&mut verdict);
+    let proved_dead = trial.condemn_the_capturable(&mut verdict);
     trial.condemn_the_eyeless_outside_seki(&mut verdict);
-    Marks {
+    let marks = Marks {
         dead: verdict.dead - trial.on_open_borders(&verdict),
         seki: verdict.in_seki - benson.settled,
-    }
+    };
+    // Their captors are safe, or the capture would not have been proved.
+    let graves = (board.empty_points() | marks.dead).reached_from(proved_dead & marks.dead);
+    let captors = Color::BOTH.map(|color| board.stone_set(color).reached_from(graves.grown()));
+    (marks, benson.settled | graves | captors.into_iter().collect())
 }
 
 /// Step 1: what Benson's algorithm proves. Black lives here even if it never moves again:
@@ -163,8 +170,9 @@ impl<'a> Trial<'a> {
     /// ```
     ///
     /// The largest chains go first. Once they are dead, the stones inside them have eyes around
-    /// them and are not asked about.
-    fn condemn_the_capturable(&self, verdict: &mut Verdict) {
+    /// them and are not asked about. Returns the chains that it condemns.
+    fn condemn_the_capturable(&self, verdict: &mut Verdict) -> PointSet {
+        let dead_before = verdict.dead;
         for chain in &self.chains {
             if chain.stones.meets(verdict.eyeless)
                 && self.read(chain, chain.color, USUAL_NODES) == Fate::Captured
@@ -172,6 +180,7 @@ impl<'a> Trial<'a> {
                 *verdict = Verdict::new(self.board, verdict.dead | chain.stones);
             }
         }
+        verdict.dead - dead_before
     }
 
     /// Step 4: a chain without two eyes that is not in seki is dead, unless the survey vouches for
@@ -238,11 +247,47 @@ impl<'a> Trial<'a> {
                 .effort
                 .reading_nodes((nodes as f32 * super::tn(1, 1.0)) as u64),
         });
-        match answer {
-            Some(answer) if answer.is_captured => Fate::Captured,
+        match answer.map(|answer| answer.winner) {
+            Some(Side::Attacker) if !self.is_nakade(chain) => Fate::Captured,
             Some(_) => Fate::Survives,
             None => Fate::Unknown,
         }
+    }
+
+    /// Whether a larger chain beside this one would die of capturing it. White can take these five
+    /// stones, but would be left with one eye, so it is a seki:
+    ///
+    /// ```text
+    /// O O O O X
+    /// O . . O X
+    /// O X X O X
+    /// O X X O X
+    /// O O X O X
+    /// X O O O X
+    /// ```
+    fn is_nakade(&self, chain: &SurveyedChain) -> bool {
+        let is_neighbour = |other: &&SurveyedChain| other.color != chain.color && other.stones.meets(chain.stones.grown());
+        let Some(largest) = self.chains.iter().find(is_neighbour) else {
+            return false;
+        };
+        let liberties = chain.stones.grown() & self.board.empty_points();
+        if largest.stones.len() <= chain.stones.len() || !largest.stones.grown().meets(liberties) {
+            return false;
+        }
+        let mut stones = self.board.stone_sets();
+        stones[chain.color] -= chain.stones;
+        stones[largest.color] |= liberties;
+        let Ok(after_capture) = Board::new(self.board.size()).with_stones(stones) else {
+            return false;
+        };
+        let answer = self.fights.on(&after_capture).read(Question {
+            chain: stones[largest.color].reached_from(largest.stones),
+            owner: largest.color,
+            first: chain.color,
+            terms: Terms::KILL_WITHOUT_THREATS,
+            nodes: self.effort.reading_nodes(NODES_FOR_A_NAKADE),
+        });
+        answer.is_some_and(|answer| answer.winner == Side::Attacker)
     }
 }
 

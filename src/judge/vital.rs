@@ -13,7 +13,7 @@ use std::cmp::Reverse;
 use super::fights::{Answer, Fights, Question};
 use crate::board::{Board, Color, PointSet, Vertex};
 use crate::platform::Instant;
-use crate::solve::Terms;
+use crate::solve::{Side, Terms};
 
 /// The nodes of reading for one chain and one colour moving first.
 const NODES_PER_QUESTION: u64 = 400;
@@ -37,7 +37,7 @@ pub(crate) fn vital_moves(
             nodes: NODES_PER_QUESTION,
         })?;
         let is_attacker = first != owner;
-        (answer.is_captured == is_attacker).then_some(answer)
+        ((answer.winner == Side::Attacker) == is_attacker).then_some(answer)
     };
 
     let mut moves = Vec::new();

@@ -23,6 +23,26 @@ const LEAST_CHANCE: f32 = 0.005;
 /// The network's policy is averaged over this many symmetries of the board, which a rectangle has too.
 const VIEWS: u8 = 4;
 
+/// A board with stones on one point in this many is that of a game.
+const GAME_DENSITY: usize = 4;
+/// A stone looks dead if its owner's ownership is below this, even when moving first.
+const LOOKS_DEAD_BELOW: f32 = -0.5;
+
+/// The stones of a game that the network takes for dead. Of a bare problem it has no useful view.
+pub(super) fn looking_dead(board: &Board, scheduler: &Scheduler) -> PointSet {
+    if board.occupied().len() * GAME_DENSITY < board.size().area() {
+        return PointSet::EMPTY;
+    }
+    let query = |mover: Color| Query::plain(Position::new(board.clone(), mover, RuleSet::JAPANESE, 0.5));
+    let answers = scheduler.evaluate_raw(&Color::BOTH.map(query), 0.0);
+    let mut dead = PointSet::EMPTY;
+    for (color, answer) in Color::BOTH.into_iter().zip(answers) {
+        let is_lost = |stone: Vertex| answer.ownership[board.size().index_of(stone)] < LOOKS_DEAD_BELOW;
+        dead |= board.chains(color).filter(|chain| chain.into_iter().all(is_lost)).collect();
+    }
+    dead
+}
+
 /// The network's chances for the first moves of a fight. It is asked only once they are needed.
 pub(super) struct Advice<'a> {
     scheduler: &'a Scheduler,

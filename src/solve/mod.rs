@@ -28,7 +28,8 @@
 //!
 //! Without a deadline, a solution is a pure function of the position, the options and the network.
 
-// From the outside in: `solver` tries the `targets` in turn, each in the frames of `framing`. An
+// From the outside in: `solver` tries the `targets` that the `surroundings` leave enclosed, each in
+// the frames of `framing`. An
 // `attempt` is one such `fight`, which a `study` has the `proof` search read on several terms.
 // `explain` and the `narrator` turn the reading into a `solution`. Moves are ordered by the `policy`
 // throughout, and at the root by the playing network, which sees the fight against a `backdrop`.
@@ -43,6 +44,7 @@ mod proof;
 mod solution;
 mod solver;
 mod study;
+mod surroundings;
 mod targets;
 #[cfg(test)]
 mod tests;
@@ -50,7 +52,8 @@ mod tests;
 pub use solution::{Fate, Solution, SolveError, SolveOptions, Variation};
 
 pub(crate) use fight::{Fight, Side, Terms};
-pub(crate) use framing::{Frame, Surroundings, below, line_of};
+pub(crate) use framing::Frame;
+pub(crate) use surroundings::{Surroundings, below, line_of};
 pub(crate) use policy::{Example, Policy};
 pub(crate) use proof::{Budget, Line, Prospect, reader, reader_with};
 pub(crate) use solver::Solver;

@@ -5,9 +5,11 @@
 //! quick but kind to the attacker, and again in wider ones unless the defender has done well.
 
 use super::attempt::{Attempt, Stakes};
+use super::backdrop::looking_dead;
 use super::explain::explain;
 use super::fight::Side;
-use super::framing::{Frame, Surroundings};
+use super::framing::Frame;
+use super::surroundings::Surroundings;
 use super::proof::Budget;
 use super::solution::{Solution, SolveError};
 use super::study::Grade;
@@ -34,7 +36,7 @@ pub(crate) struct Solver<'a> {
 impl<'a> Solver<'a> {
     pub fn new(board: &'a Board, to_move: Color, scheduler: &'a Scheduler) -> Self {
         Self {
-            surroundings: Surroundings::of(board),
+            surroundings: Surroundings::of(board).with_looking_dead(looking_dead(board, scheduler)),
             to_move,
             scheduler,
         }

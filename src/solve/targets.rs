@@ -3,7 +3,8 @@
 use std::cmp::Reverse;
 
 use super::fight::Fight;
-use super::framing::{Frame, Surroundings};
+use super::framing::Frame;
+use super::surroundings::Surroundings;
 use super::solution::SolveError;
 use crate::board::{Board, Color, PointSet, Suicide, Vertex};
 use crate::game::{Event, Game};
@@ -20,9 +21,8 @@ pub(crate) struct Target {
 
 impl Target {
     pub fn fight(self, surroundings: &Surroundings, frame: Frame) -> Fight {
-        surroundings
-            .doubting(self.stones)
-            .fight(self.stones, self.color, frame)
+        let surroundings = surroundings.clone().doubting(self.stones);
+        surroundings.lifting_the_dead_beyond(self.stones, self.color).fight(self.stones, self.color, frame)
     }
 }
 
@@ -57,7 +57,7 @@ pub(super) fn targets_at(
     let board = surroundings.board;
     let color = board.get(stone).ok_or(SolveError::NoStone(stone))?;
     let chain = board.chain_set(stone);
-    let surroundings = surroundings.doubting(chain);
+    let surroundings = surroundings.clone().doubting(chain);
     let mut stones = vec![chain];
     if surroundings.enclosed(color).contains(stone) {
         stones.insert(0, surroundings.group_of(chain, color));
@@ -84,7 +84,7 @@ pub(super) fn likely_targets(surroundings: &Surroundings) -> Vec<Target> {
     let is_other = Color::BOTH
         .into_iter()
         .any(|color| surroundings.enclosed(color).len() >= 2 * WORTHWHILE_STONES);
-    let surroundings = &surroundings.doubting(if is_other { PointSet::EMPTY } else { all_eyed });
+    let surroundings = &surroundings.clone().doubting(if is_other { PointSet::EMPTY } else { all_eyed });
     let mut groups: Vec<Target> = Color::BOTH
         .into_iter()
         .flat_map(|color| surroundings.groups(color))

@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use std::process::ExitCode;
 
 use anyhow::ensure;
-use go_gtp::board::{Color, Size};
+use go_gtp::board::{Color, Size, Vertex};
 use go_gtp::game::Phase;
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
@@ -25,6 +25,7 @@ fn main() -> ExitCode {
                 "dead_stones_and_scores_agree_in_finished_games",
                 finished_games,
             ),
+            ("life_and_death_agrees_with_the_owl", owl),
             ("the_default_level_wins_a_short_match", short_match),
         ],
     )
@@ -118,6 +119,82 @@ fn finished_games() -> anyhow::Result<()> {
     ensure!(
         same_dead >= 9 && same_score >= 7,
         "of {GAMES} games, dead stones agree in {same_dead} and scores in {same_score}"
+    );
+    Ok(())
+}
+
+/// The commands that set up a white group in the corner, with a few random stones in and around its
+/// eye space, inside a black wall. The group holds the returned point.
+fn random_corner(rng: &mut ChaCha8Rng) -> (Vec<String>, Vertex) {
+    let width = rng.random_range(2..=5);
+    let height = rng.random_range(1..=2);
+    let point = |column, row| Vertex::new(column, row).expect("it is near the corner");
+    let mut commands = Vec::new();
+    for column in 0..=width + 1 {
+        for row in 0..=height + 1 {
+            let is_wall = column > width || row > height;
+            let is_rim = column == width || row == height;
+            let is_at_edge = column == 0 || row == 0;
+            let color = match rng.random_range(0..10) {
+                _ if is_wall => "black",
+                0..=3 if is_rim && is_at_edge => continue,
+                _ if is_rim => "white",
+                0 if column + row > 0 => "black",
+                1 if column + row > 0 => "white",
+                _ => continue,
+            };
+            commands.push(format!("play {color} {}", point(column, row)));
+        }
+    }
+    (commands, point(width, height))
+}
+
+/// GNU Go's owl is a heuristic search, so the two need not agree every time. They are compared on
+/// whether the side that moves first gets anything.
+fn owl() -> anyhow::Result<()> {
+    const POSITIONS: u32 = 100;
+    let mut engines = both()?;
+    let mut rng = ChaCha8Rng::seed_from_u64(1);
+    let mut asked = 0;
+    let mut agreed = 0;
+    let mut failures = 0;
+    for _ in 0..POSITIONS {
+        let (commands, stone) = random_corner(&mut rng);
+        for engine in &mut engines {
+            engine.new_game(13, 6.5)?;
+            for command in &commands {
+                // A random stone may be a suicide.
+                _ = engine.try_ask(command)?;
+            }
+        }
+        for question in [format!("owl_attack {stone}"), format!("owl_defend {stone}")] {
+            let ours = engines[0].ask(&question)?;
+            let theirs = engines[1].ask(&question)?;
+            ensure!(
+                !ours.ends_with("uncertain"),
+                "{question} is not proved\n{}",
+                engines[0].ask("showboard")?
+            );
+            asked += 1;
+            failures += u32::from(ours == "0");
+            if ours.starts_with('0') == theirs.starts_with('0') {
+                agreed += 1;
+            } else {
+                println!(
+                    "{question}: {ours}, and by GNU Go {theirs}; {}",
+                    commands.join(", ")
+                );
+            }
+        }
+    }
+    println!("{agreed} of {asked} answers agree; the first move fails in {failures}");
+    ensure!(
+        10 * agreed >= 9 * asked,
+        "only {agreed} of {asked} answers agree"
+    );
+    ensure!(
+        failures > asked / 10 && failures < asked / 2,
+        "{failures} of {asked} first moves fail"
     );
     Ok(())
 }

@@ -26,7 +26,6 @@ mod choice;
 mod clock;
 mod control;
 mod ending;
-mod fights;
 mod free_handicap;
 mod handicap;
 mod imitation;

@@ -25,7 +25,7 @@ use super::budget::Budget;
 use super::ending::Ending;
 use super::imitation::Imitation;
 use super::turn::{Decision, SearchState, Turn, Watch};
-use super::{choice, ending, fights, handicap, resigning};
+use super::{choice, ending, handicap, resigning};
 use crate::board::{Move, mix};
 use crate::judge::Judge;
 use crate::net::Position;
@@ -83,10 +83,6 @@ impl Thinker {
         let mut choice = imitated_move.unwrap_or_else(|| {
             choice::from_search(&search, turn.strength.governing_level(), &mut rng)
         });
-        if let (true, Move::Play(chosen)) = (consults_solver(turn), choice) {
-            let correction = fights::correction(search.position(), chosen, budget.deadline());
-            choice = correction.map_or(choice, Move::Play);
-        }
         if !turn.is_restricted() && ending::needs_checking(search.position(), choice, is_end_near) {
             let ending = Ending::new(&scheduler, turn.game, &search, &budget);
             choice = ending.choose(choice, turn.dead_stones(), &mut self.judge);
@@ -111,15 +107,6 @@ impl Thinker {
             Decision::Play(choice)
         }
     }
-}
-
-/// Only the levels that search do. Whoever asks for a number of visits wants the search's own move.
-fn consults_solver(turn: &Turn<'_>) -> bool {
-    let is_searching = turn
-        .strength
-        .level()
-        .is_some_and(|level| !level.is_human_like());
-    is_searching && !turn.is_restricted() && crate::judge::tn(9, 1.0) > 0.0
 }
 
 /// Evaluates the root, and settles the options that depend on what the network sees there. Returns

@@ -55,13 +55,19 @@ impl<'a> Fights<'a> {
         if chain.meets(self.surroundings.free[owner]) {
             return None;
         }
-        let surroundings = self.surroundings.clone().lifting_the_dead_beyond(chain, owner);
+        let surroundings = self
+            .surroundings
+            .clone()
+            .lifting_the_dead_beyond(chain, owner);
         let fight = surroundings.fight(chain, owner, Frame::Close);
-        let nodes = if fight.room() > super::tn(0, MOST_ROOM as f32) as usize { NODES_AT_A_GLANCE } else { question.nodes };
+        let nodes = if fight.room() > MOST_ROOM {
+            NODES_AT_A_GLANCE
+        } else {
+            question.nodes
+        };
         let mut budget = Budget::nodes(nodes).until(self.deadline);
         let first = fight.side_of(question.first);
         let verdict = reader(&fight).read(Line::start(first, question.terms), &mut budget)?;
-if super::tn(8,0.0)>0.0 { eprintln!("{chain:?} {first:?} {:?} room {} {:?}", question.terms, fight.room(), verdict.winner); } //DBG
         let winning_move = verdict.best.filter(|_| verdict.winner == first);
         Some(Answer {
             winner: verdict.winner,

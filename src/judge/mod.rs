@@ -104,6 +104,3 @@ fn question_key(board: &Board, suicide: Suicide, effort: Effort) -> u64 {
         .into_iter()
         .fold(board.hash(), mix)
 }
-pub(crate) fn tn(i: usize, d: f32) -> f32 {
-    std::env::var(format!("J{i}")).map_or(d, |v| v.parse().unwrap())
-}

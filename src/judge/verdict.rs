@@ -43,7 +43,10 @@ pub(super) fn marks(
     // Their captors are safe, or the capture would not have been proved.
     let graves = (board.empty_points() | marks.dead).reached_from(proved_dead & marks.dead);
     let captors = Color::BOTH.map(|color| board.stone_set(color).reached_from(graves.grown()));
-    (marks, benson.settled | graves | captors.into_iter().collect())
+    (
+        marks,
+        benson.settled | graves | captors.into_iter().collect(),
+    )
 }
 
 /// Step 1: what Benson's algorithm proves. Black lives here even if it never moves again:
@@ -243,9 +246,7 @@ impl<'a> Trial<'a> {
             owner: chain.color,
             first,
             terms,
-            nodes: self
-                .effort
-                .reading_nodes((nodes as f32 * super::tn(1, 1.0)) as u64),
+            nodes: self.effort.reading_nodes(nodes),
         });
         match answer.map(|answer| answer.winner) {
             Some(Side::Attacker) if !self.is_nakade(chain) => Fate::Captured,
@@ -266,7 +267,9 @@ impl<'a> Trial<'a> {
     /// X O O O X
     /// ```
     fn is_nakade(&self, chain: &SurveyedChain) -> bool {
-        let is_neighbour = |other: &&SurveyedChain| other.color != chain.color && other.stones.meets(chain.stones.grown());
+        let is_neighbour = |other: &&SurveyedChain| {
+            other.color != chain.color && other.stones.meets(chain.stones.grown())
+        };
         let Some(largest) = self.chains.iter().find(is_neighbour) else {
             return false;
         };

@@ -16,7 +16,7 @@ const TURNS_PER_DOUBLING: u64 = 16;
 const CHANCE_POWER: f32 = 1.5;
 const ODDS_POWER: f32 = 0.8;
 /// The power of the odds in a guess, which trusts the network more.
-const ODDS_POWER_IN_A_GUESS: f32 = 0.15;
+const ODDS_POWER_IN_A_GUESS: f32 = 0.05;
 /// The share of the budget left that may go to showing that the first move matters.
 const SHARE_FOR_IGNORING: f32 = 0.4;
 

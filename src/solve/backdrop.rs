@@ -20,8 +20,6 @@ const STEPS_KEPT: usize = 3;
 const MAX_KOMI: f32 = 40.0;
 /// Added to each chance, so that the network rules no move out.
 const LEAST_CHANCE: f32 = 0.005;
-/// The network's policy is averaged over this many symmetries of the board, which a rectangle has too.
-const VIEWS: u8 = 4;
 
 /// A board with stones on one point in this many is that of a game.
 const GAME_DENSITY: usize = 4;
@@ -33,12 +31,17 @@ pub(super) fn looking_dead(board: &Board, scheduler: &Scheduler) -> PointSet {
     if board.occupied().len() * GAME_DENSITY < board.size().area() {
         return PointSet::EMPTY;
     }
-    let query = |mover: Color| Query::plain(Position::new(board.clone(), mover, RuleSet::JAPANESE, 0.5));
+    let query =
+        |mover: Color| Query::plain(Position::new(board.clone(), mover, RuleSet::JAPANESE, 0.5));
     let answers = scheduler.evaluate_raw(&Color::BOTH.map(query), 0.0);
     let mut dead = PointSet::EMPTY;
     for (color, answer) in Color::BOTH.into_iter().zip(answers) {
-        let is_lost = |stone: Vertex| answer.ownership[board.size().index_of(stone)] < LOOKS_DEAD_BELOW;
-        dead |= board.chains(color).filter(|chain| chain.into_iter().all(is_lost)).collect();
+        let is_lost =
+            |stone: Vertex| answer.ownership[board.size().index_of(stone)] < LOOKS_DEAD_BELOW;
+        dead |= board
+            .chains(color)
+            .filter(|chain| chain.into_iter().all(is_lost))
+            .collect();
     }
     dead
 }
@@ -65,6 +68,7 @@ impl<'a> Advice<'a> {
         play.vertex().map_or(0.0, |point| chances[point]) + LEAST_CHANCE
     }
 
+    /// The policy within the region, averaged over the board's symmetries.
     fn ask(&self, fight: &Fight) -> Box<PerPoint<f32>> {
         let (board, komi) = backdrop(fight);
         let position = Position::new(board, self.to_move, RuleSet::CHINESE, komi);
@@ -73,7 +77,7 @@ impl<'a> Advice<'a> {
             query.viewing.symmetry = symmetry;
             query
         };
-        let queries: Vec<Query> = (0..VIEWS).map(view).collect();
+        let queries: Vec<Query> = (0..fight.board.size().symmetries()).map(view).collect();
         let mut chances = Box::new(PerPoint::filled(0.0));
         for answer in self.scheduler.evaluate_raw(&queries, 0.0) {
             for (play, chance) in answer.policy {

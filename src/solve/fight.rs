@@ -104,7 +104,6 @@ impl Terms {
         threats: MASTER_THREATS,
     };
 
-
     /// From the hardest for the attacker to the easiest. A side that wins on some terms wins on all
     /// that are easier for it.
     pub const LADDER: [Self; 4] = [

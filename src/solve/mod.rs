@@ -53,8 +53,8 @@ pub use solution::{Fate, Solution, SolveError, SolveOptions, Variation};
 
 pub(crate) use fight::{Fight, Side, Terms};
 pub(crate) use framing::Frame;
-pub(crate) use surroundings::{Surroundings, below, line_of};
 pub(crate) use policy::{Example, Policy};
 pub(crate) use proof::{Budget, Line, Prospect, reader, reader_with};
 pub(crate) use solver::Solver;
+pub(crate) use surroundings::{Surroundings, below, line_of};
 pub(crate) use targets::{Target, has_target, is_set_problem};

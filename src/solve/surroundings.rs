@@ -43,8 +43,13 @@ pub(crate) struct Surroundings<'a> {
 
 impl<'a> Surroundings<'a> {
     pub fn of(board: &'a Board) -> Self {
-        let pass_alive = ByColor::from_fn(|color| board.pass_alive(color, Suicide::Forbidden).stones);
-        let Freedom { free, with_eyes, in_the_open } = Freedom::of(board, board.stone_sets(), pass_alive);
+        let pass_alive =
+            ByColor::from_fn(|color| board.pass_alive(color, Suicide::Forbidden).stones);
+        let Freedom {
+            free,
+            with_eyes,
+            in_the_open,
+        } = Freedom::of(board, board.stone_sets(), pass_alive);
         Self {
             board,
             free,
@@ -61,19 +66,29 @@ impl<'a> Surroundings<'a> {
         for color in Color::BOTH {
             free[color] = board.stone_set(color).reached_from(free[color]);
         }
-        Surroundings { board, free, ..self.clone() }
+        Surroundings {
+            board,
+            free,
+            ..self.clone()
+        }
     }
 
     /// The same with these stones enclosed, however many eyes they seem to have.
     pub fn with_looking_dead(mut self, stones: PointSet) -> Self {
         self.looking_dead = stones - self.immortal;
-        self.free = ByColor::from_fn(|color| self.free[color] - (self.looking_dead - self.in_the_open));
+        self.free =
+            ByColor::from_fn(|color| self.free[color] - (self.looking_dead - self.in_the_open));
         self
     }
 
     /// The same, but for a group with eyes that holds one of these stones: that is to be read.
     pub fn doubting(mut self, stones: PointSet) -> Self {
-        let doubted: PointSet = self.with_eyes.iter().copied().filter(|group| group.meets(stones)).collect();
+        let doubted: PointSet = self
+            .with_eyes
+            .iter()
+            .copied()
+            .filter(|group| group.meets(stones))
+            .collect();
         self.free = ByColor::from_fn(|color| self.free[color] - doubted);
         self
     }
@@ -132,31 +147,35 @@ struct Freedom {
 }
 
 impl Freedom {
-/// Of these `stones`, of which some are `known` to be free.
-fn of(board: &Board, stones: ByColor<PointSet>, known: ByColor<PointSet>) -> Self {
-let mut in_the_open = PointSet::EMPTY;
-    let empty = board.points() - stones.black - stones.white;
-    let mut with_eyes = Vec::new();
-    let free = ByColor::from_fn(|color| {
-        let own = stones[color];
-        let opponents = stones[color.opponent()];
-        let unguarded = empty - guarded_by(board, opponents);
-        let private = empty - empty.reached_from(opponents.grown());
-        let mut free = known[color];
-        for spread in (own | unguarded | private).components() {
-            let eyes = spread & private;
-            if is_open_space(board, spread - own) {
-in_the_open |= spread;
-                free |= spread & own;
-            } else if eyes.len() >= ROOMY_TERRITORY || eyes.components().count() >= AMPLE_EYES {
-                with_eyes.push((spread & own) - free);
-                free |= spread & own;
+    /// Of these `stones`, of which some are `known` to be free.
+    fn of(board: &Board, stones: ByColor<PointSet>, known: ByColor<PointSet>) -> Self {
+        let mut in_the_open = PointSet::EMPTY;
+        let empty = board.points() - stones.black - stones.white;
+        let mut with_eyes = Vec::new();
+        let free = ByColor::from_fn(|color| {
+            let own = stones[color];
+            let opponents = stones[color.opponent()];
+            let unguarded = empty - guarded_by(board, opponents);
+            let private = empty - empty.reached_from(opponents.grown());
+            let mut free = known[color];
+            for spread in (own | unguarded | private).components() {
+                let eyes = spread & private;
+                if is_open_space(board, spread - own) {
+                    in_the_open |= spread;
+                    free |= spread & own;
+                } else if eyes.len() >= ROOMY_TERRITORY || eyes.components().count() >= AMPLE_EYES {
+                    with_eyes.push((spread & own) - free);
+                    free |= spread & own;
+                }
             }
+            free
+        });
+        Self {
+            free,
+            with_eyes,
+            in_the_open,
         }
-        free
-    });
-Self { free, with_eyes, in_the_open }
-}
+    }
 }
 
 fn is_open_space(board: &Board, space: PointSet) -> bool {

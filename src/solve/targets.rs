@@ -4,8 +4,8 @@ use std::cmp::Reverse;
 
 use super::fight::Fight;
 use super::framing::Frame;
-use super::surroundings::Surroundings;
 use super::solution::SolveError;
+use super::surroundings::Surroundings;
 use crate::board::{Board, Color, PointSet, Suicide, Vertex};
 use crate::game::{Event, Game};
 
@@ -22,7 +22,9 @@ pub(crate) struct Target {
 impl Target {
     pub fn fight(self, surroundings: &Surroundings, frame: Frame) -> Fight {
         let surroundings = surroundings.clone().doubting(self.stones);
-        surroundings.lifting_the_dead_beyond(self.stones, self.color).fight(self.stones, self.color, frame)
+        surroundings
+            .lifting_the_dead_beyond(self.stones, self.color)
+            .fight(self.stones, self.color, frame)
     }
 }
 
@@ -84,7 +86,10 @@ pub(super) fn likely_targets(surroundings: &Surroundings) -> Vec<Target> {
     let is_other = Color::BOTH
         .into_iter()
         .any(|color| surroundings.enclosed(color).len() >= 2 * WORTHWHILE_STONES);
-    let surroundings = &surroundings.clone().doubting(if is_other { PointSet::EMPTY } else { all_eyed });
+    let surroundings =
+        &surroundings
+            .clone()
+            .doubting(if is_other { PointSet::EMPTY } else { all_eyed });
     let mut groups: Vec<Target> = Color::BOTH
         .into_iter()
         .flat_map(|color| surroundings.groups(color))

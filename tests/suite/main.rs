@@ -28,6 +28,7 @@ mod rules;
 mod score;
 mod settings;
 mod sgf;
+mod solve;
 mod sore_loser;
 #[cfg(unix)]
 mod terminal;

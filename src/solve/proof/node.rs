@@ -11,11 +11,11 @@ use crate::solve::fight::{MASTER_THREATS, Side};
 
 /// What it costs to win by a move that the policy is sure of, and to refute one that it has no hope
 /// for. These and the next two were tuned for the fewest nodes.
-const CERTAIN_WIN_COST: f32 = 2.0;
+const CERTAIN_WIN_COST: f32 = 8.0;
 const LEAST_LOSS_COST: f32 = 0.05;
 /// The policy's chances count as at least these.
 const LEAST_WIN_CHANCE: f32 = 5e-5;
-const LEAST_LOSS_CHANCE: f32 = 0.01;
+const LEAST_LOSS_CHANCE: f32 = 0.05;
 
 /// Estimates of the work that it would take to prove a win for the mover, and a loss: the proof and
 /// disproof numbers.

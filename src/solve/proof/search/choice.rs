@@ -5,8 +5,6 @@ use crate::solve::proof::position::Turn;
 
 /// The search leaves a move once a win by it costs this many times as much as by the next best.
 const SWITCH_MARGIN: f32 = 1.5;
-/// Refutations share much of their work, so all but the dearest count for only this much.
-const OVERLAP_DISCOUNT: f32 = 0.6;
 /// Costs are kept below this, so that their sums stay finite.
 pub(super) const MAX_COST: f32 = 1e30;
 
@@ -43,11 +41,9 @@ impl Choice {
         let mut best = 0;
         let mut win = f32::INFINITY;
         let mut second_win = f32::INFINITY;
-        let mut loss = 0.0;
-        let mut dearest = 0.0f32;
+        let mut loss: f32 = 0.0;
         for (index, edge) in edges.iter().enumerate() {
             loss += edge.costs.loss;
-            dearest = dearest.max(edge.costs.loss);
             let cost = edge.costs.win;
             if cost < win {
                 second_win = win;
@@ -57,7 +53,6 @@ impl Choice {
                 second_win = second_win.min(cost);
             }
         }
-        let loss = dearest + OVERLAP_DISCOUNT * (loss - dearest);
         Self {
             costs: Costs {
                 win: win.min(MAX_COST),

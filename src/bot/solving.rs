@@ -4,7 +4,7 @@ use super::control::Control;
 use super::player::Bot;
 use crate::board::Color;
 use crate::game::Game;
-use crate::solve::{Solution, SolveError, SolveOptions, Solver};
+use crate::solve::{Adviser, Solution, SolveError, SolveOptions, Solver};
 
 impl Bot {
     /// Solves the life-and-death problem on the game's board, with `color` to move. The network only
@@ -29,11 +29,18 @@ impl Bot {
     ) -> Result<Solution, SolveError> {
         control.check_cancelled()?;
         let mut budget = control.budget(options.nodes);
-        let scheduler = self.scheduler();
+        let adviser = self.adviser(&control);
         let solution =
-            Solver::new(game.board(), color, &scheduler).solve(options.target, &mut budget);
+            Solver::new(game.board(), color, &adviser).solve(options.target, &mut budget);
         control.check_cancelled()?;
         control.report(budget.spent(), Some(budget.spent()));
         solution
+    }
+
+    pub(crate) fn adviser(&self, control: &Control<'_>) -> Adviser {
+        Adviser::new(
+            self.scheduler().with_cancel(control.cancel.clone()),
+            &self.options().network,
+        )
     }
 }

@@ -196,6 +196,38 @@ fn a_full_judgement_is_remembered() {
 }
 
 #[test]
+fn a_judgement_made_during_a_ko_is_not_given_again_after_a_pass() {
+    let network = network(|_| ByColor::default());
+    let mut board: Board = ". O X O O .
+                            O X X O O X
+                            O O X O . O
+                            O O X O O O
+                            . O X O X X
+                            O O X X X ."
+        .parse()
+        .unwrap();
+    board.play(Color::Black, "A6".parse().unwrap()).unwrap();
+    let mut asked_twice = Judge::default();
+    let during_ko = judge_with(&mut asked_twice, &network, &board);
+
+    board.pass();
+    let afresh = judge_with(&mut Judge::default(), &network, &board);
+    assert_ne!(afresh, during_ko);
+    assert_eq!(judge_with(&mut asked_twice, &network, &board), afresh);
+}
+
+#[test]
+fn a_group_that_is_proved_dead_is_not_unsettled_whatever_the_network_says() {
+    let one_eye = ". O . X . X .
+                   O O . X X X X
+                   . . . X . X .
+                   X X X X X X X";
+    let judgement = judge(&all_for(Color::White), one_eye);
+    assert_eq!(join(judgement.dead()), join(points("A3 B3 B4")));
+    assert_eq!(judgement.unsettled(), PointSet::EMPTY);
+}
+
+#[test]
 fn a_judgement_cut_short_by_cancelling_is_not_remembered() {
     let mut judge = Judge::default();
     let board = board(INVADED);

@@ -279,6 +279,15 @@ impl<'a> Trial<'a> {
         }
         let mut stones = self.board.stone_sets();
         stones[chain.color] -= chain.stones;
+        // Dead stones in its other eyes would go first.
+        for other in &self.chains {
+            if other.color == chain.color
+                && other.looks_dead()
+                && !other.stones.grown().meets(liberties)
+            {
+                stones[chain.color] -= other.stones;
+            }
+        }
         stones[largest.color] |= liberties;
         let Ok(after_capture) = Board::new(self.board.size()).with_stones(stones) else {
             return false;

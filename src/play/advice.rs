@@ -79,8 +79,8 @@ fn solve_if_a_problem(bot: &Bot, game: &Game, control: &Control<'_>) -> Option<S
     if !is_set_problem(game) {
         return None;
     }
-    let scheduler = bot.scheduler();
-    let solver = Solver::new(game.board(), game.turn(), &scheduler);
+    let adviser = bot.adviser(control);
+    let solver = Solver::new(game.board(), game.turn(), &adviser);
     let solution = solver.solve(None, &mut control.budget(HINT_NODES)).ok()?;
     let is_legal = |point: Vertex| game.check_move(game.turn(), Move::Play(point)).is_ok();
     solution

@@ -14,7 +14,7 @@ use crate::game::Game;
 use crate::net::Position;
 use crate::platform;
 use crate::search::{Analysis, Detail, Limits, Scheduler, Search, SearchOptions};
-use crate::solve::{Budget, is_set_problem};
+use crate::solve::{Adviser, Budget, is_set_problem};
 
 /// The visits of the first look, with the embedded network and with one that costs many times as
 /// much.
@@ -61,6 +61,7 @@ impl Review {
             game,
             scheduler: bot.scheduler().with_cancel(control.cancel.clone()),
             search_options: bot.analysis_options(Color::Black),
+            adviser: bot.adviser(&control),
             solver_budget: control.budget(u64::MAX),
             pacer: Pacer::new(control, plan.work()),
         };
@@ -156,6 +157,7 @@ struct Reviewer<'a> {
     game: &'a Game,
     scheduler: Scheduler,
     search_options: SearchOptions,
+    adviser: Adviser,
     solver_budget: Budget,
     pacer: Pacer<'a>,
 }
@@ -185,9 +187,8 @@ impl Reviewer<'_> {
                 .is_none_or(|color| review.mover(index) == color)
         });
 
-        review.is_problem = plan.moves_in_game <= problem::MOST_MOVES
-            && is_set_problem(game)
-            && problem::judge(&mut review, &self.scheduler, &mut self.solver_budget);
+        review.is_problem = is_set_problem(game)
+            && problem::judge(&mut review, &self.adviser, &mut self.solver_budget);
         if review.is_problem {
             review.mistakes = mistakes::costliest(&review, &suspects, plan.listed);
             review.cut_short = self.solver_budget.is_spent();

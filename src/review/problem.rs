@@ -6,11 +6,8 @@
 
 use super::findings::{Review, ReviewedPosition};
 use crate::board::{Color, Move, PointSet};
-use crate::search::Scheduler;
-use crate::solve::{Budget, Fate, Solution, Solver, Target};
+use crate::solve::{Adviser, Budget, Fate, Solution, Solver, Target};
 
-/// A longer record is a game, however it starts.
-pub(super) const MOST_MOVES: usize = 60;
 const NODES_AT_THE_START: u64 = 300_000;
 const NODES_PER_POSITION: u64 = 60_000;
 /// A ko counts for this share of the target's worth, in favour of the colour that takes first.
@@ -18,11 +15,11 @@ const KO_SHARE: f32 = 1.0 / 3.0;
 
 /// Puts the solver's view into every position of the review. It changes nothing and returns false
 /// if the first position has no target.
-pub(super) fn judge(review: &mut Review, scheduler: &Scheduler, budget: &mut Budget) -> bool {
+pub(super) fn judge(review: &mut Review, adviser: &Adviser, budget: &mut Budget) -> bool {
     let solver = Solver::new(
         &review.positions[0].board,
         review.positions[0].analysis.mover,
-        scheduler,
+        adviser,
     );
     let Ok(first) = budget.with_at_most(NODES_AT_THE_START, |budget| solver.solve(None, budget))
     else {
@@ -38,7 +35,7 @@ pub(super) fn judge(review: &mut Review, scheduler: &Scheduler, budget: &mut Bud
     let mut solutions = vec![Some(first)];
     for position in &review.positions[1..] {
         target.stones = target.stones & position.board.stone_set(target.color);
-        let solver = Solver::new(&position.board, position.analysis.mover, scheduler);
+        let solver = Solver::new(&position.board, position.analysis.mover, adviser);
         let solve = |budget: &mut Budget| solver.solve_target(target, budget);
         let is_left = target.stones != PointSet::EMPTY;
         solutions.push(

@@ -1,14 +1,15 @@
 //! One reading of a problem: one target, in one frame.
 
-use super::backdrop::Advice;
+use super::advice::{Advice, Adviser, is_of_a_game};
 use super::fight::{Fight, Side, Terms};
 use super::proof::{Budget, Line, Prospect, Verdict};
 use super::study::{Finding, Grade, Study};
 use crate::board::{Color, Move, PointSet, Vertex};
-use crate::search::Scheduler;
 
 /// The nodes of the shortest turn at reading. What takes fewer needs no advice.
 const SHORTEST_TURN: u64 = 300;
+/// A question that has taken this many nodes is worth a search by the playing network.
+const NODES_BEFORE_A_SEARCH: u64 = 60_000;
 /// A move's turns grow with the work that it has had.
 const TURNS_PER_DOUBLING: u64 = 16;
 /// A first move's share of the work goes by these powers of the playing network's chance for it, and
@@ -46,19 +47,14 @@ pub(super) enum Stakes {
 }
 
 impl<'a> Attempt<'a> {
-    pub fn read(
-        fight: Fight,
-        to_move: Color,
-        scheduler: &'a Scheduler,
-        budget: &mut Budget,
-    ) -> Self {
+    pub fn read(fight: Fight, to_move: Color, adviser: &'a Adviser, budget: &mut Budget) -> Self {
         let mut attempt = Self {
             mover: fight.side_of(to_move),
             finding: Finding::NOTHING,
             ignored: Finding::NOTHING,
             must_play: fight.region,
             unrefuted_when_wider: fight.region,
-            advice: Advice::new(scheduler, to_move),
+            advice: Advice::new(adviser, to_move),
             study: Study::new(fight),
         };
         attempt.read_on(budget);
@@ -80,7 +76,12 @@ impl<'a> Attempt<'a> {
     fn prove(&mut self, line: Line, budget: &mut Budget) -> Option<Verdict> {
         let mut verdict =
             budget.with_at_most(SHORTEST_TURN, |budget| self.study.reader.read(line, budget));
+        let start = budget.spent();
         while verdict.is_none() && !budget.is_spent() {
+            if budget.spent() - start > NODES_BEFORE_A_SEARCH {
+                let candidates = self.unrefuted();
+                self.advice.search(&self.study.fight, candidates, budget);
+            }
             let prospects = self.study.reader.prospects(line);
             let claim = |prospect: &Prospect| {
                 let chance = libm::powf(self.chance(prospect.play), CHANCE_POWER);
@@ -172,8 +173,13 @@ impl<'a> Attempt<'a> {
             .collect()
     }
 
-    /// The likeliest first move to win on the terms that are still open.
+    /// The likeliest first move to win on the terms that are still open. A problem is set to be
+    /// solved, so some move is expected to. In a game that is for the network to say.
     pub fn guess(&mut self) -> Option<Vertex> {
+        let fight = &self.study.fight;
+        if is_of_a_game(&fight.board) && !self.advice.expects_a_win(fight) {
+            return None;
+        }
         let stones = self
             .prospects()
             .into_iter()

@@ -67,8 +67,8 @@ pub(super) fn explain(mut attempt: Attempt, budget: &mut Budget) -> Solution {
     solution
 }
 
-/// Problems are set to be solved, so the guess is that the likeliest move gets all that is not
-/// disproved. If the mover has all but the last eye without moving, there is no move to guess.
+/// A guessed move is taken to get all that is not disproved, and without one the mover gets only what
+/// it is sure of. A target that is known to survive is more often alive than in seki.
 fn guess(attempt: &mut Attempt, solution: &mut Solution) {
     let hoped_for = attempt.finding.assured[attempt.mover.other()];
     if attempt.finding.assured[Side::Defender] <= Grade::Seki {

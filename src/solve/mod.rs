@@ -32,7 +32,9 @@
 // the frames of `framing`. An
 // `attempt` is one such `fight`, which a `study` has the `proof` search read on several terms.
 // `explain` and the `narrator` turn the reading into a `solution`. Moves are ordered by the `policy`
-// throughout, and at the root by the playing network, which sees the fight against a `backdrop`.
+// throughout, and at the root by the `advice` of the playing network,
+// which sees the fight against a `backdrop`.
+mod advice;
 mod attempt;
 mod backdrop;
 mod explain;
@@ -51,6 +53,7 @@ mod tests;
 
 pub use solution::{Fate, Solution, SolveError, SolveOptions, Variation};
 
+pub(crate) use advice::Adviser;
 pub(crate) use fight::{Fight, Side, Terms};
 pub(crate) use framing::Frame;
 pub(crate) use policy::{Example, Policy};

@@ -22,7 +22,7 @@ impl Default for SolveOptions {
     fn default() -> Self {
         Self {
             target: None,
-            nodes: 600_000,
+            nodes: 500_000,
         }
     }
 }

@@ -4,8 +4,8 @@
 //! until the first move changes the fate of one. Each is read in a tight frame first, which is
 //! quick but kind to the attacker, and again in wider ones unless the defender has done well.
 
+use super::advice::{Adviser, looking_dead};
 use super::attempt::{Attempt, Stakes};
-use super::backdrop::looking_dead;
 use super::explain::explain;
 use super::fight::Side;
 use super::framing::Frame;
@@ -15,7 +15,6 @@ use super::study::Grade;
 use super::surroundings::Surroundings;
 use super::targets::{Target, WORTHWHILE_STONES, likely_targets, targets_at};
 use crate::board::{Board, Color, Vertex};
-use crate::search::Scheduler;
 
 /// No more targets than this are tried.
 const MOST_TARGETS: usize = 8;
@@ -30,15 +29,16 @@ const SHARE_FOR_LATER_TARGETS: f32 = 0.2;
 pub(crate) struct Solver<'a> {
     surroundings: Surroundings<'a>,
     to_move: Color,
-    scheduler: &'a Scheduler,
+    adviser: &'a Adviser,
 }
 
 impl<'a> Solver<'a> {
-    pub fn new(board: &'a Board, to_move: Color, scheduler: &'a Scheduler) -> Self {
+    pub fn new(board: &'a Board, to_move: Color, adviser: &'a Adviser) -> Self {
         Self {
-            surroundings: Surroundings::of(board).with_looking_dead(looking_dead(board, scheduler)),
+            surroundings: Surroundings::of(board)
+                .with_looking_dead(looking_dead(board, &adviser.scheduler)),
             to_move,
-            scheduler,
+            adviser,
         }
     }
 
@@ -115,7 +115,7 @@ impl<'a> Solver<'a> {
 
     fn read_in_frames(&self, target: Target, budget: &mut Budget) -> Attempt<'a> {
         let fight = target.fight(&self.surroundings, Frame::Tight);
-        let mut attempt = Attempt::read(fight, self.to_move, self.scheduler, budget);
+        let mut attempt = Attempt::read(fight, self.to_move, self.adviser, budget);
         for frame in [Frame::Wide, Frame::Widest] {
             if !needs_widening(&attempt, frame) || budget.is_spent() {
                 break;
@@ -125,7 +125,7 @@ impl<'a> Solver<'a> {
                 continue;
             }
             let mut wider = budget.with_share(SHARE_FOR_WIDENING, |budget| {
-                Attempt::read(fight, self.to_move, self.scheduler, budget)
+                Attempt::read(fight, self.to_move, self.adviser, budget)
             });
             // A proof in the tighter frame is better than a guess in the wider one, until it is
             // upset. Only a defender who has no move at all prefers the guess.

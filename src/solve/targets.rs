@@ -11,6 +11,8 @@ use crate::game::{Event, Game};
 
 /// A chain smaller than this is asked about only when nothing larger is at stake.
 pub(super) const WORTHWHILE_STONES: usize = 3;
+/// After more moves than this, a problem has become a game.
+const LONGEST_PROBLEM: usize = 40;
 
 /// Stones of one colour, of which the defender has to keep at least one.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -120,7 +122,7 @@ pub(super) fn likely_targets(surroundings: &Surroundings) -> Vec<Target> {
 }
 
 /// Whether the game is a problem as collections store them: stones of both colours were set up,
-/// some are enclosed, and all play has kept to half of the board at most.
+/// on half of the board at most, some are enclosed, and not many moves have followed.
 pub(crate) fn is_set_problem(game: &Game) -> bool {
     let set_ups = game
         .events()
@@ -128,15 +130,7 @@ pub(crate) fn is_set_problem(game: &Game) -> bool {
         .take_while(|event| event.as_move().is_none());
     let has_white =
         |event: &Event| matches!(event, Event::Setup { white, .. } if !white.is_empty());
-    if !set_ups.into_iter().any(has_white) {
-        return false;
-    }
-    let board = game.board();
-    let span = |line: fn(Vertex) -> usize| {
-        let lines = || board.occupied().into_iter().map(line);
-        lines().max().unwrap_or(0) + 1 - lines().min().unwrap_or(0)
-    };
-    if 2 * span(Vertex::column) * span(Vertex::row) > board.size().area() {
+    if !set_ups.into_iter().any(has_white) || game.moves().count() > LONGEST_PROBLEM {
         return false;
     }
     let first_move = game
@@ -144,6 +138,13 @@ pub(crate) fn is_set_problem(game: &Game) -> bool {
         .iter()
         .position(|event| event.as_move().is_some());
     let (start, _, _) = game.before(first_move.unwrap_or(game.events().len()));
+    let span = |line: fn(Vertex) -> usize| {
+        let lines = || start.occupied().into_iter().map(line);
+        lines().max().unwrap_or(0) + 1 - lines().min().unwrap_or(0)
+    };
+    if 2 * span(Vertex::column) * span(Vertex::row) > start.size().area() {
+        return false;
+    }
     let targets = likely_targets(&Surroundings::of(&start));
     targets
         .first()

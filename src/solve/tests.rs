@@ -3,6 +3,7 @@
 use super::*;
 use crate::board::Color::{Black, White};
 use crate::board::{Board, ByColor, Color, Move, PointSet, Size, Vertex, join};
+use crate::net::Network;
 use crate::search::{Opinion, Scheduler};
 
 fn corner(diagram: &str) -> Board {
@@ -29,9 +30,12 @@ fn try_solve(
     target: Option<&str>,
     nodes: u64,
 ) -> Result<Solution, SolveError> {
-    let scheduler = Scheduler::scripted(|_| Opinion::default());
+    let adviser = Adviser::new(
+        Scheduler::scripted(|_| Opinion::default()),
+        &Network::embedded(),
+    );
     let target = target.map(|stone| stone.parse().unwrap());
-    Solver::new(&corner(diagram), to_move, &scheduler).solve(target, &mut Budget::nodes(nodes))
+    Solver::new(&corner(diagram), to_move, &adviser).solve(target, &mut Budget::nodes(nodes))
 }
 
 /// The proved result and all the right first moves, sorted.
@@ -99,12 +103,13 @@ fn bent_four_in_the_corner_is_dead() {
 
 #[test]
 fn a_ko_names_who_takes_first_and_its_line_ends_with_that_capture() {
-    let ko = ". O . O X
-              O O O X X
-              X X X X .";
+    let ko = ". . . O X
+              . O O O X
+              O O X X X
+              X X X . .";
     let solution = try_solve(ko, Black, None, 100_000).unwrap();
     assert_eq!(solution.result, Fate::Ko { first_taker: Black });
-    assert_eq!(join(&solution.variation), "C19");
+    assert_eq!(join(&solution.variation), "B19 A19 A18");
 }
 
 #[test]
@@ -134,9 +139,9 @@ fn the_l_group_is_dead_though_its_sides_are_open() {
 
 #[test]
 fn a_race_is_won_from_the_outside() {
-    let race = ". O X . O . .
-                . O X . O X .
-                . O X X O X .
+    let race = "O . X . O . .
+                O . X . O X .
+                O O X X O X .
                 . O O O X X .
                 . . . . . . .
                 . O . . X . .";

@@ -288,7 +288,8 @@ fn every_entry_of_goguis_menu_works() {
         let [kind, _label, command] = entry.split('/').collect::<Vec<_>>()[..] else {
             panic!("{entry}")
         };
-        let reply = ask(&mut engine, command);
+        // GoGui puts the point that is clicked in place of `%p`.
+        let reply = ask(&mut engine, &command.replace("%p", "E5"));
         assert!(kind != "gfx" || reply.contains("TEXT "), "{entry}: {reply}");
     }
 }

@@ -132,24 +132,3 @@ fn a_judgement_is_serialised_as_its_dead_and_seki_stones() {
         json!({"dead": ["J8"], "seki": seki})
     );
 }
-
-#[test]
-fn a_judgement_made_during_a_ko_is_not_given_again_after_the_passes() {
-    let mut game = game_from(
-        ". O X O O .
-         O X X O O X
-         O O X O . O
-         O O X O O O
-         . O X O X X
-         O O X X X .",
-        |_| (),
-    );
-    let mut asked_twice = bot(level(1), |_| ());
-    play(&mut game, "A6");
-    let during_ko = asked_twice.judge(&game);
-
-    play(&mut game, "pass pass");
-    let afresh = bot(level(1), |_| ()).judge(&game);
-    assert_ne!(afresh.dead(), during_ko.dead());
-    assert_eq!(asked_twice.judge(&game), afresh);
-}

@@ -116,12 +116,12 @@ fn a_bad_file_or_target_is_named_and_the_rest_go_on() {
 
 #[test]
 fn the_answer_is_the_same_with_every_kernel_and_number_of_threads() {
-    let l_group = "(;SZ[19]PL[B]AW[cb][bc][cc][db]AB[bd:dd][dc][ec][eb][be])";
+    let roomy = "(;SZ[19]PL[B]AW[bc:ec][fb]AB[bd:fd][fc][gc][gb])";
     let flags = "--nodes 5000 --model embedded";
-    let usual = answers(l_group, &format!("{flags} --threads 2"));
+    let usual = answers(roomy, &format!("{flags} --threads 2"));
     assert!(usual[0]["nodes"].as_u64().unwrap() > 1_000);
     assert_eq!(
-        answers(l_group, &format!("{flags} --threads 1 --kernel portable")),
+        answers(roomy, &format!("{flags} --threads 1 --kernel portable")),
         usual
     );
 }

@@ -9,7 +9,7 @@ const WORD_BITS: usize = u64::BITS as usize;
 pub(super) type Point = u16;
 
 /// `|` is the union, `&` the intersection, `-` the difference, and `^` what only one side has.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Eq)]
 pub(super) struct Bits<const N: usize>([u64; N]);
 
 impl<const N: usize> Bits<N> {
@@ -46,6 +46,12 @@ impl<const N: usize> Bits<N> {
 
     pub fn len(self) -> usize {
         self.0.iter().map(|word| word.count_ones() as usize).sum()
+    }
+
+    /// Whether there are two points or more.
+    pub fn has_several(self) -> bool {
+        let has_two_bits = |word: &u64| word & word.wrapping_sub(1) != 0;
+        self.0.iter().any(has_two_bits) || self.0.iter().filter(|&&word| word != 0).count() > 1
     }
 
     pub fn first(self) -> Option<Point> {
@@ -91,6 +97,13 @@ impl<const N: usize> Bits<N> {
 
     fn zip(self, other: Self, combine: impl Fn(u64, u64) -> u64) -> Self {
         Self(array::from_fn(|word| combine(self.0[word], other.0[word])))
+    }
+}
+
+/// The derived comparison would call `memcmp` in the innermost loop.
+impl<const N: usize> PartialEq for Bits<N> {
+    fn eq(&self, other: &Self) -> bool {
+        (*self ^ *other).is_empty()
     }
 }
 

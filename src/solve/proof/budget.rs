@@ -5,11 +5,15 @@ use crate::search::CancelToken;
 
 /// The clock and the token are looked at once in this many nodes.
 const NODES_PER_CHECK: u64 = 64;
+/// This many visits to known positions in a row count as a node, so that no budget outlasts a search
+/// that goes round in a tangle of kos.
+const IDLE_VISITS_PER_NODE: u32 = 64;
 
 /// A limit in nodes, in time, or both. A node is a position that the policy has looked at.
 #[derive(Debug, Clone)]
 pub(crate) struct Budget {
     spent: u64,
+    idle_visits: u32,
     nodes: u64,
     deadline: Option<Instant>,
     cancel: Option<CancelToken>,
@@ -20,6 +24,7 @@ impl Budget {
     pub fn nodes(nodes: u64) -> Self {
         Self {
             spent: 0,
+            idle_visits: 0,
             nodes,
             deadline: None,
             cancel: None,
@@ -47,7 +52,19 @@ impl Budget {
         self.is_stopped || self.spent >= self.nodes
     }
 
+    pub fn deadline(&self) -> Option<Instant> {
+        self.deadline
+    }
+
+    pub(super) fn visit(&mut self) {
+        self.idle_visits += 1;
+        if self.idle_visits >= IDLE_VISITS_PER_NODE {
+            self.spend();
+        }
+    }
+
     pub(super) fn spend(&mut self) {
+        self.idle_visits = 0;
         self.spent += 1;
         if self.spent.is_multiple_of(NODES_PER_CHECK) {
             self.check();

@@ -1,12 +1,12 @@
 //! A plain solver to check the real one against. It shares no code with it but the [`Fight`].
 //!
-//! It plays on the ordinary [`Board`], lists every position that can arise, and works backwards
+//! It plays on the ordinary board, lists every position that can arise, and works backwards
 //! from the challenger's wins until nothing changes. So it has no zones, no table, no path and no
 //! test for death, and a cycle needs no rule: it is never reached from a win.
 
 use std::collections::{HashMap, VecDeque};
 
-use crate::board::{Board, ByColor, Color, Move, Suicide, Vertex};
+use crate::board::{ByColor, Color, Move, Suicide, Vertex};
 use crate::solve::fight::{Fight, Side, Terms};
 
 /// A move from one arrangement of the stones to another.

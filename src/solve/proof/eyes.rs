@@ -27,7 +27,7 @@ pub(super) fn finishing_moves<const N: usize>(
     let empty = position.empty(window);
     for chain in window.components(position.unsafe_stones(position.mover.other())) {
         let liberties = window.adjacent(chain) & empty;
-        if liberties == liberties.only_first() {
+        if !liberties.has_several() {
             last_liberties |= liberties;
         }
     }
@@ -143,13 +143,23 @@ fn two_eyes<const N: usize>(window: &Window<N>, position: &Position<N>) -> Optio
             .components(touched)
             .filter(move |&room| (room & empty).is_within(beside))
     };
+    let has_two = |chain: Bits<N>, rooms: Bits<N>| {
+        // Each vital room holds a liberty, so most chains fail without a flood.
+        (window.adjacent(chain) & rooms & empty).has_several()
+            && vital_rooms(chain, rooms).nth(1).is_some()
+    };
     loop {
-        if rooms.len() < 2 || !chains.meets(position.target) {
+        // The target's own chains come first, since they nearly always settle it.
+        if !rooms.has_several()
+            || !window
+                .components(window.flood(position.target, chains))
+                .any(|chain| has_two(chain, rooms))
+        {
             return None;
         }
         let mut struck = chains - window.flood(window.adjacent(rooms), chains);
         for chain in window.components(chains - struck) {
-            if vital_rooms(chain, rooms).nth(1).is_none() {
+            if !has_two(chain, rooms) {
                 struck |= chain;
             }
         }

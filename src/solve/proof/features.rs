@@ -174,7 +174,7 @@ impl Encoder {
         for chain in &survey.chains {
             let kind = chain.side as usize + usize::from(chain.stones.meets(position.target));
             let liberties = chain.liberty_count.clamp(1, cell::MOST_LIBERTIES.into()) as u8;
-            let is_single = chain.stones == chain.stones.only_first();
+            let is_single = !chain.stones.has_several();
             self.paint(
                 chain.stones,
                 cell::CHAINS[kind] + 2 * (liberties - 1) + u8::from(is_single),

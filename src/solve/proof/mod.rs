@@ -127,6 +127,7 @@ pub(crate) fn reader_with(fight: &Fight, policy: Arc<Policy>) -> Box<dyn Reader>
     match Bounds::around(fight.region).bits() {
         bits if bits <= Bits::<2>::CAPACITY => Box::new(Reading::<2>::new(fight, policy)),
         bits if bits <= Bits::<4>::CAPACITY => Box::new(Reading::<4>::new(fight, policy)),
+        bits if bits <= Bits::<6>::CAPACITY => Box::new(Reading::<6>::new(fight, policy)),
         _ => Box::new(Reading::<MOST_WORDS>::new(fight, policy)),
     }
 }

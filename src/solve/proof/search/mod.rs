@@ -97,6 +97,7 @@ impl<const N: usize> Search<N> {
         path_key: u64,
         budget: &mut Budget,
     ) -> Outcome<N> {
+        budget.visit();
         let board_key = position.board_key();
         let key = position.key(board_key);
         let known = self.take_open(key);

@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Measures how many life-and-death problems `go-gtp solve` gets right, and how many it proves.
 
-The file has a JSON object a line: `id`, `band`, `size`, the stones `black` and `white`, `to_move` (B or W), and the first
-moves that are `right`. The solver is given the stones and the turn, and nothing of the goal.
+The file has a JSON object a line: `id`, `band`, `size`, the stones `black` and `white`, `to_move` (B or W), and the
+first moves that are `right`. The solver is given the stones and the turn, and nothing of the goal.
 """
 
 import argparse

@@ -234,8 +234,8 @@ impl<'a> Trial<'a> {
     /// Reads whether the chain is captured when `first` moves first. A full judgement may take this
     /// many `nodes` over it.
     fn read(&self, chain: &SurveyedChain, first: Color, nodes: u64) -> Fate {
-        // Stones that look alive, and that only a ko could kill, were left alive. Otherwise there are
-        // no threats elsewhere, as in the Japanese rules.
+        // Stones that look alive, and that only a ko could kill, were left alive. Otherwise there
+        // are no threats elsewhere, as in the Japanese rules.
         let terms = if chain.looks_alive() {
             Terms::KILL_OUTRIGHT
         } else {

@@ -23,7 +23,8 @@ pub struct Hint {
     pub choice: Move,
     /// The person's lead after it, in points with the komi; negative if behind.
     pub lead: f32,
-    /// Where the game is a life-and-death problem, the move is the solver's, and this is its verdict.
+    /// Where the game is a life-and-death problem, the move is the solver's, and this is its
+    /// verdict.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub problem: Option<ProblemHint>,
 }

@@ -33,8 +33,8 @@ pub struct Review {
     /// Whether the deadline left some of the work undone. Every position has an analysis all the
     /// same, but the figures are rougher, and the ranks and the moves to study may be missing.
     pub cut_short: bool,
-    /// Whether the game is a life-and-death problem, which the solver has judged. The leads are then
-    /// the worth of its target, won or lost.
+    /// Whether the game is a life-and-death problem, which the solver has judged. The leads are
+    /// then the worth of its target, won or lost.
     pub is_problem: bool,
     /// For each move, whether stones were set up between it and the next.
     pub(super) edited: Vec<bool>,

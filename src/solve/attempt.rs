@@ -12,8 +12,8 @@ const SHORTEST_TURN: u64 = 300;
 const NODES_BEFORE_A_SEARCH: u64 = 60_000;
 /// A move's turns grow with the work that it has had.
 const TURNS_PER_DOUBLING: u64 = 16;
-/// A first move's share of the work goes by these powers of the playing network's chance for it, and
-/// of its odds in the search.
+/// A first move's share of the work goes by these powers of the playing network's chance for it,
+/// and of its odds in the search.
 const CHANCE_POWER: f32 = 1.5;
 const ODDS_POWER: f32 = 0.8;
 /// The power of the odds in a guess, which trusts the network more.

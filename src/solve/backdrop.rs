@@ -23,7 +23,8 @@ pub(super) fn backdrop(fight: &Fight, to_move: Color) -> Position {
     let attacker = defender.opponent();
     let empty = board.empty_points() - fight.region;
 
-    // The defender is given the far side of the board, until the attacker needs a part of the region.
+    // The defender is given the far side of the board, until the attacker needs a part of the
+    // region.
     let mut area = fight.held;
     let attackers_lead = |area: &ByColor<PointSet>| {
         area[attacker].len() as f32 - area[defender].len() as f32 + fight.region.len() as f32 / 2.0

@@ -14,8 +14,8 @@ const QUICK_LOOK: u64 = 2_000;
 /// Those that need more get a share of the budget left, of which each takes a share in its turn.
 const SHARE_FOR_ONE_MOVE: f32 = 0.5;
 const SHARE_FOR_OTHER_MOVES: f32 = 0.9;
-/// Of the right moves, the best is the network's favourite, less this power of the size of its proof.
-/// A forcing move that only puts the answer off has a larger proof than the answer.
+/// Of the right moves, the best is the network's favourite, less this power of the size of its
+/// proof. A forcing move that only puts the answer off has a larger proof than the answer.
 const SIZE_POWER: f32 = 0.3;
 
 pub(super) fn explain(mut attempt: Attempt, budget: &mut Budget) -> Solution {
@@ -67,8 +67,8 @@ pub(super) fn explain(mut attempt: Attempt, budget: &mut Budget) -> Solution {
     solution
 }
 
-/// A guessed move is taken to get all that is not disproved, and without one the mover gets only what
-/// it is sure of. A target that is known to survive is more often alive than in seki.
+/// A guessed move is taken to get all that is not disproved, and without one the mover gets only
+/// what it is sure of. A target that is known to survive is more often alive than in seki.
 fn guess(attempt: &mut Attempt, solution: &mut Solution) {
     let hoped_for = attempt.finding.assured[attempt.mover.other()];
     if attempt.finding.assured[Side::Defender] <= Grade::Seki {

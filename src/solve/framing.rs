@@ -89,8 +89,8 @@ impl Surroundings<'_> {
         }
     }
 
-    /// The chains beside the region that are short of liberties, with the points on which they might
-    /// be captured.
+    /// The chains beside the region that are short of liberties, with the points on which they
+    /// might be captured.
     fn weak_chains(&self, region: PointSet, inner: PointSet, frame: Frame) -> PointSet {
         let board = self.board;
         let empty = board.empty_points();

@@ -129,7 +129,7 @@ impl<'a> Narrator<'a> {
             }
         }
         // A move that spends a ko threat cannot be shown.
-        if self.board_after(&moves).is_none() {
+        if moves.len() > start && self.board_after(&moves).is_none() {
             moves.pop();
         }
         if moves.len() > start && self.line(&moves, Terms::TWO_EYES).mover() == hero {

@@ -4,7 +4,7 @@
 //! until the first move changes the fate of one. Each is read in a tight frame first, which is
 //! quick but kind to the attacker, and again in wider ones unless the defender has done well.
 
-use super::advice::{Adviser, looking_dead};
+use super::advice::{Adviser, is_of_a_game, looking_dead};
 use super::attempt::{Attempt, Stakes};
 use super::explain::explain;
 use super::fight::Side;
@@ -128,10 +128,10 @@ impl<'a> Solver<'a> {
                 Attempt::read(fight, self.to_move, self.adviser, budget)
             });
             // A proof in the tighter frame is better than a guess in the wider one, until it is
-            // upset. Only a defender who has no move at all prefers the guess.
-            let is_hopeless =
-                attempt.stakes() == Stakes::Settled && attempt.mover == Side::Defender;
-            if wider.finding.exact().is_none() && !is_hopeless && !wider.upsets(&attempt) {
+            // upset. But a problem is set to have an answer, so there a guess is better than none.
+            let wants_a_move =
+                attempt.stakes() == Stakes::Settled && !is_of_a_game(self.surroundings.board);
+            if wider.finding.exact().is_none() && !wants_a_move && !wider.upsets(&attempt) {
                 attempt.unrefuted_when_wider = wider.unrefuted();
                 break;
             }

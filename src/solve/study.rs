@@ -25,8 +25,8 @@ impl Grade {
         Self::Dead,
     ];
 
-    /// The terms on which `side` wins if, and only if, it gets this grade or a better one. There are
-    /// none for its worst grade, which it always gets.
+    /// The terms on which `side` wins if, and only if, it gets this grade or a better one. There
+    /// are none for its worst grade, which it always gets.
     pub fn terms_for(self, side: Side) -> Option<Terms> {
         let rung = match side {
             Side::Attacker => (self as usize).checked_sub(1)?,
@@ -73,7 +73,8 @@ impl Finding {
     }
 
     /// The grade that the attacker is to be asked for next, and its terms. The question without
-    /// threats comes first: it is the quickest, and a proof that uses no ko answers the next ones too.
+    /// threats comes first: it is the quickest, and a proof that uses no ko answers the next ones
+    /// too.
     pub fn next_question(&self) -> Option<(Grade, Terms)> {
         let is_open = |&grade: &Grade| {
             self.assured[Side::Attacker] < grade && grade <= self.assured[Side::Defender]

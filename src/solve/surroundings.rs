@@ -93,9 +93,10 @@ impl<'a> Surroundings<'a> {
         self
     }
 
-    /// The same for the fight over `target` in a real game. There a neighbour often owes its eyes to
-    /// dead stones, and would be read with the target if those were counted as living. So the ones
-    /// that are not of the target's group are lifted, to see which of the attacker's stones are free.
+    /// The same for the fight over `target` in a real game. There a neighbour often owes its eyes
+    /// to dead stones, and would be read with the target if those were counted as living. So the
+    /// ones that are not of the target's group are lifted, to see which of the attacker's stones
+    /// are free.
     pub fn lifting_the_dead_beyond(mut self, target: PointSet, defender: Color) -> Self {
         if self.looking_dead.is_empty() {
             return self;

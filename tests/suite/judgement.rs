@@ -3,7 +3,7 @@
 use go_gtp::bot::Judgement;
 use serde_json::json;
 
-use crate::helpers::{bot, game_from, level, play, points};
+use crate::helpers::{bot, game_from, level, points};
 
 /// Judges the top four rows of a 9x9 board whose lower part is settled.
 fn judge(top: &str) -> Judgement {

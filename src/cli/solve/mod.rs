@@ -23,8 +23,8 @@ use crate::report::SolutionReport;
 use crate::solve::{Solution, SolveError, SolveOptions};
 use crate::text::printable;
 
-/// The problems of a chunk, for each thread. They differ much in length, so it takes several to keep
-/// the threads busy.
+/// The problems of a chunk, for each thread. They differ much in length, so it takes several to
+/// keep the threads busy.
 const CHUNK_PER_THREAD: usize = 8;
 
 #[derive(Debug, clap::Args)]

@@ -74,7 +74,8 @@ fn owl_reply(solution: &Solution) -> String {
     }
 }
 
-/// GoGui's drawing of the solution for the colour to move: of the group at a point, if one is given.
+/// GoGui's drawing of the solution for the colour to move: of the group at a point, if one is
+/// given.
 pub fn draw_solution(session: &mut Session, call: &mut Call<'_>) -> Reply {
     let target = call.optional();
     call.end()?;

@@ -6,7 +6,8 @@
 //!
 //! 1. Each point starts as the sum of the rows of weights for its [`inputs`].
 //! 2. Each layer adds to a point a function of itself, its empty neighbours and the whole region.
-//! 3. A point's logit comes from its own channels, and the other two from their sum over the region.
+//! 3. A point's logit comes from its own channels, and the other two from their sum over the
+//!    region.
 //!
 //! The attacker and the defender each have their own weights. Sums run in one fixed order, so
 //! every CPU gives the same bits.
@@ -73,7 +74,8 @@ pub(crate) mod rows {
     }
 }
 
-/// No legal move's logit counts as further below the largest, so its chance is never rounded to zero.
+/// No legal move's logit counts as further below the largest, so its chance is never rounded to
+/// zero.
 const LEAST_LOGIT: f32 = -30.0;
 /// A stored weight is a little-endian 16-bit integer, in steps of one over this.
 const WEIGHT_SCALE: f32 = 4096.0;
@@ -149,7 +151,8 @@ impl Policy {
             .collect()
     }
 
-    /// The chances for each point, for the pass, and that no move wins. Only what is illegal has none.
+    /// The chances for each point, for the pass, and that no move wins. Only what is illegal has
+    /// none.
     pub fn chances<'a>(&self, inputs: &Inputs, activations: &'a mut Activations) -> &'a [f32] {
         let forward = Forward {
             kernel: self.kernel,

@@ -5,8 +5,8 @@ use crate::search::CancelToken;
 
 /// The clock and the token are looked at once in this many nodes.
 const NODES_PER_CHECK: u64 = 64;
-/// This many visits to known positions in a row count as a node, so that no budget outlasts a search
-/// that goes round in a tangle of kos.
+/// This many visits to known positions in a row count as a node, so that no budget outlasts a
+/// search that goes round in a tangle of kos.
 const IDLE_VISITS_PER_NODE: u32 = 64;
 
 /// A limit in nodes, in time, or both. A node is a position that the policy has looked at.

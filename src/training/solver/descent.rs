@@ -91,7 +91,8 @@ impl Descent {
             for (((weight, slope), mean), square) in
                 weights.iter_mut().zip(slopes).zip(means).zip(squares)
             {
-                // The tiny term keeps an unused weight's mean from becoming denormal, which is slow.
+                // The tiny term keeps an unused weight's mean from becoming denormal, which is
+                // slow.
                 *mean += (1.0 - MEAN_DECAY) * (*slope + 1e-20 - *mean);
                 *square += (1.0 - SQUARE_DECAY) * (*slope * *slope + LEAST_SQUARE - *square);
                 *weight -= rate * (*mean / square.sqrt() + WEIGHT_DECAY * *weight);
@@ -220,8 +221,8 @@ impl Backward<'_> {
         slopes
     }
 
-    /// Goes back through a sum over the region and the matrix and bias at `start`. Returns the slope
-    /// that every point gets.
+    /// Goes back through a sum over the region and the matrix and bias at `start`. Returns the
+    /// slope that every point gets.
     fn through_pooling(&mut self, start: usize, points: &[Row], slope: &Row) -> Row {
         self.kernel.add_transposed_product(
             &mut self.gradient[start..],

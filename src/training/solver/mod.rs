@@ -23,8 +23,8 @@ const NEW_EXAMPLES: usize = 10_000;
 const REUSE: usize = 8;
 /// The examples that are kept. A new one takes the place of a random old one.
 const KEPT_EXAMPLES: usize = 1_500_000;
-/// The most empty points in a fight. Random weights prove only the smallest, so with those the limit
-/// starts low and rises by one each round.
+/// The most empty points in a fight. Random weights prove only the smallest, so with those the
+/// limit starts low and rises by one each round.
 const MOST_ROOM: usize = 42;
 /// A round gives up after drawing this many boards.
 const MOST_DRAWS: usize = 2_000_000;
@@ -59,8 +59,8 @@ impl SolverTrainer {
         &self.descent.policy
     }
 
-    /// One round of reading and learning, at a `progress` from 0 to 1 through the whole run. Returns
-    /// the mean cross-entropy, or none if the boards yield next to no fights.
+    /// One round of reading and learning, at a `progress` from 0 to 1 through the whole run.
+    /// Returns the mean cross-entropy, or none if the boards yield next to no fights.
     pub fn round(&mut self, progress: f32) -> Option<f32> {
         let policy = Arc::new(self.policy().clone());
         let mut added = 0;

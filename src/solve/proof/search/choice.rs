@@ -17,7 +17,8 @@ pub(super) struct Choice {
 }
 
 impl Choice {
-    /// The costs at which the search is to come back from the chosen edge, given the node's `limits`.
+    /// The costs at which the search is to come back from the chosen edge, given the node's
+    /// `limits`.
     pub fn limits_for(&self, edge: &Edge, limits: Costs) -> Costs {
         Costs {
             win: limits.win.min(self.second_win * SWITCH_MARGIN),

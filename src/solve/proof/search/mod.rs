@@ -236,8 +236,8 @@ impl<const N: usize> Search<N> {
         ))
     }
 
-    /// Of the moves that end the fight at once, that with the fewest empty points in its zone. Trying
-    /// them all is quicker than a look by the policy.
+    /// Of the moves that end the fight at once, that with the fewest empty points in its zone.
+    /// Trying them all is quicker than a look by the policy.
     fn win_in_one(&self, position: &Position<N>) -> Option<Proof<N>> {
         let win_by = |point: Turn| {
             let child = position.after(&self.window, point);

@@ -29,11 +29,10 @@
 //! Without a deadline, a solution is a pure function of the position, the options and the network.
 
 // From the outside in: `solver` tries the `targets` that the `surroundings` leave enclosed, each in
-// the frames of `framing`. An
-// `attempt` is one such `fight`, which a `study` has the `proof` search read on several terms.
-// `explain` and the `narrator` turn the reading into a `solution`. Moves are ordered by the
-// `policy` throughout, and at the root by the `advice` of the playing network, which sees the fight
-// against a `backdrop`.
+// the frames of `framing`. An `attempt` is one such `fight`, which a `study` has the `proof` search
+// read on several terms. `explain` and the `narrator` turn the reading into a `solution`. Moves are
+// ordered by the `policy` throughout, and at the root by the `advice` of the playing network, which
+// sees the fight against a `backdrop`.
 mod advice;
 mod attempt;
 mod backdrop;

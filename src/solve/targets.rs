@@ -121,8 +121,8 @@ pub(super) fn likely_targets(surroundings: &Surroundings) -> Vec<Target> {
     targets
 }
 
-/// Whether the game is a problem as collections store them: stones of both colours were set up,
-/// on half of the board at most, some are enclosed, and not many moves have followed.
+/// Whether the game is a problem as collections store them: stones of both colours were set up in a
+/// corner or on a side, some are enclosed, and not many moves have followed.
 pub(crate) fn is_set_problem(game: &Game) -> bool {
     let set_ups = game
         .events()
@@ -142,7 +142,11 @@ pub(crate) fn is_set_problem(game: &Game) -> bool {
         let lines = || start.occupied().into_iter().map(line);
         lines().max().unwrap_or(0) + 1 - lines().min().unwrap_or(0)
     };
-    if 2 * span(Vertex::column) * span(Vertex::row) > start.size().area() {
+    let size = start.size();
+    let width = span(Vertex::column);
+    let height = span(Vertex::row);
+    let cuts_the_board = width == size.width() || height == size.height();
+    if cuts_the_board || 2 * width * height > size.area() {
         return false;
     }
     let targets = likely_targets(&Surroundings::of(&start));

@@ -14,7 +14,7 @@
 
 use std::array;
 use std::fmt;
-use std::ops::{BitAnd, BitOr, BitOrAssign, Sub, SubAssign};
+use std::ops::{BitAnd, BitOr, BitOrAssign, Range, Sub, SubAssign};
 
 use super::vertex::{CELLS, STRIDE, Vertex};
 
@@ -128,6 +128,14 @@ impl PointSet {
             self -= part;
             Some(part)
         })
+    }
+
+    /// The columns or the rows, as `line` says, from the set's lowest to its highest. It must not
+    /// be empty.
+    pub(crate) fn span(self, line: fn(Vertex) -> usize) -> Range<usize> {
+        let lowest = self.into_iter().map(line).min().unwrap_or(0);
+        let highest = self.into_iter().map(line).max().unwrap_or(0);
+        lowest..highest + 1
     }
 
     pub(crate) fn filter(self, mut keep: impl FnMut(Vertex) -> bool) -> Self {

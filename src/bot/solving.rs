@@ -8,7 +8,7 @@ use crate::solve::{Adviser, Solution, SolveError, SolveOptions, Solver};
 
 impl Bot {
     /// Solves the life-and-death problem on the game's board, with `color` to move. The network
-    /// only orders the first moves, and the level plays no part. See [`solve`](crate::solve).
+    /// only advises, and the level plays no part. See [`solve`](crate::solve).
     pub fn solve(
         &self,
         game: &Game,

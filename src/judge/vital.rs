@@ -36,8 +36,12 @@ pub(crate) fn vital_moves(
             terms: Terms::KILL_WITHOUT_THREATS,
             nodes: NODES_PER_QUESTION,
         })?;
-        let is_attacker = first != owner;
-        ((answer.winner == Side::Attacker) == is_attacker).then_some(answer)
+        let side = if first == owner {
+            Side::Defender
+        } else {
+            Side::Attacker
+        };
+        (answer.winner == side).then_some(answer)
     };
 
     let mut moves = Vec::new();

@@ -5,13 +5,15 @@
 //! lost, and a move loses points only if it is proved to change that fate.
 
 use super::findings::{Review, ReviewedPosition};
-use crate::board::{Color, Move, PointSet};
+use crate::board::{Color, Move};
 use crate::solve::{Adviser, Budget, Fate, Solution, Solver, Target};
 
 const NODES_AT_THE_START: u64 = 300_000;
 const NODES_PER_POSITION: u64 = 60_000;
 /// A ko counts for this share of the target's worth, in favour of the colour that takes first.
 const KO_SHARE: f32 = 1.0 / 3.0;
+/// A seki counts for this share, since the defender has its stones and no territory.
+const SEKI_SHARE: f32 = 2.0 / 3.0;
 
 /// Puts the solver's view into every position of the review. It changes nothing and returns false
 /// if the first position has no target.
@@ -29,15 +31,14 @@ pub(super) fn judge(review: &mut Review, adviser: &Adviser, budget: &mut Budget)
         stones: first.target.iter().copied().collect(),
         color: first.defender,
     };
-    // Its stones and its liberties change hands with it.
-    let worth = (target.stones.grown() & (first.board.empty_points() | target.stones)).len() as f32;
+    let worth = target.extent(&first.board) as f32;
 
     let mut solutions = vec![Some(first)];
     for position in &review.positions[1..] {
         target.stones = target.stones & position.board.stone_set(target.color);
         let solver = Solver::new(&position.board, position.analysis.mover, adviser);
         let solve = |budget: &mut Budget| solver.solve_target(target, budget);
-        let is_left = target.stones != PointSet::EMPTY;
+        let is_left = !target.stones.is_empty();
         solutions.push(
             is_left
                 .then(|| budget.with_at_most(NODES_PER_POSITION, solve))
@@ -85,8 +86,7 @@ fn is_let_down(solution: &Solution, played: Option<Move>, next: Option<&Solution
 fn for_black(fate: Fate, defender: Color) -> f32 {
     match fate {
         Fate::Alive => defender.sign(),
-        // The defender has its stones, and no territory.
-        Fate::Seki => defender.sign() * 2.0 * KO_SHARE,
+        Fate::Seki => defender.sign() * SEKI_SHARE,
         Fate::Ko { first_taker } => first_taker.sign() * KO_SHARE,
         Fate::Dead => -defender.sign(),
     }

@@ -27,7 +27,7 @@ impl Record {
     pub fn to_problem(&self, defaults: Settings) -> Result<Problem, SgfError> {
         let start = self.to_problem_after(0, defaults)?;
         let stones = start.game.board().stone_sets();
-        let has_moves = self.main_nodes().flat_map(moves).next().is_some();
+        let has_moves = self.move_count() > 0;
         if !has_moves || !(stones.black.is_empty() || stones.white.is_empty()) {
             return Ok(start);
         }

@@ -1,4 +1,5 @@
-//! What the solver asks of the playing network. None of it is taken for proof.
+//! What the solver asks of the playing network. It orders and guesses, and in a game it has a
+//! say in which stones are taken to be safe.
 
 use std::cell::OnceCell;
 

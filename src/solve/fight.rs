@@ -17,8 +17,7 @@ pub(crate) struct Fight {
     pub target: PointSet,
     /// Where stones may be played and captured. It holds the target, and cuts no chain in two.
     pub region: PointSet,
-    /// The frozen points of each colour. A point that both hold is open: a chain of either colour
-    /// that reaches it has escaped.
+    /// The frozen points, shared out between the colours.
     pub held: ByColor<PointSet>,
 }
 
@@ -57,6 +56,15 @@ impl Side {
         match self {
             Self::Attacker => Self::Defender,
             Self::Defender => Self::Attacker,
+        }
+    }
+
+    /// Who is to move after this many turns, of which this side had the first.
+    pub fn after(self, turns: usize) -> Self {
+        if turns.is_multiple_of(2) {
+            self
+        } else {
+            self.other()
         }
     }
 }

@@ -17,7 +17,9 @@ use super::fight::Fight;
 use super::surroundings::{Surroundings, line_of};
 use crate::board::{ByColor, Color, PointSet};
 
-/// What a step of the margin costs on the two lowest lines, and elsewhere.
+/// The lines, from the edge, along which groups crawl and hane.
+const LOW_LINES: usize = 2;
+/// What a step of the margin costs on those lines, and elsewhere.
 const LOW_STEP: usize = 2;
 const HIGH_STEP: usize = 3;
 
@@ -122,7 +124,7 @@ impl Surroundings<'_> {
 
     fn with_margin(&self, inner: PointSet, margin: usize) -> PointSet {
         let empty = self.board.empty_points();
-        let low = empty.filter(|point| line_of(self.board, point) <= 2);
+        let low = empty.filter(|point| line_of(self.board, point) <= LOW_LINES);
         // What is reached for each cost.
         let mut reached = vec![inner];
         for cost in 1..=margin {

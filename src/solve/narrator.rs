@@ -90,7 +90,8 @@ impl<'a> Narrator<'a> {
             };
             let Some(grade) = grade else { continue };
             let moves = self.play_out(start, self.mover, grade);
-            if moves.len() % 2 == 1 {
+            // A line that ends with the opponent's answer would show nothing of its refutation.
+            if self.mover.after(moves.len()) != self.mover {
                 let result = Some(self.fate(grade));
                 solution.alternatives.push(Variation { moves, result });
             }
@@ -132,24 +133,16 @@ impl<'a> Narrator<'a> {
         if moves.len() > start && self.board_after(&moves).is_none() {
             moves.pop();
         }
-        if moves.len() > start && self.line(&moves, Terms::TWO_EYES).mover() == hero {
+        if moves.len() > start && self.mover.after(moves.len()) == hero {
             moves.pop();
         }
         moves
     }
 
-    fn line<'m>(&self, moves: &'m [Move], terms: Terms) -> Line<'m> {
-        Line {
-            terms,
-            first: self.mover,
-            moves,
-        }
-    }
-
     /// The move that holds the grade for the side to move, or else its best try.
     fn next_move(&mut self, moves: &[Move], hero: Side, grade: Grade) -> Option<Move> {
         let heros_terms = grade.terms_for(hero)?;
-        let side = self.line(moves, heros_terms).mover();
+        let side = self.mover.after(moves.len());
         let mut read = |terms: Terms| {
             self.study
                 .read(self.mover, moves, terms, &mut Budget::nodes(NODES_PER_STEP))

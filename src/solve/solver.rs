@@ -7,7 +7,7 @@
 use super::advice::{Adviser, is_of_a_game, looking_dead};
 use super::attempt::{Attempt, Stakes};
 use super::explain::explain;
-use super::fight::Side;
+use super::fight::{Fight, Side};
 use super::framing::Frame;
 use super::proof::Budget;
 use super::solution::{Solution, SolveError};
@@ -73,15 +73,13 @@ impl<'a> Solver<'a> {
         usual: usize,
         budget: &mut Budget,
     ) -> Option<Solution> {
-        let is_enclosed =
-            |target: &Target| target.fight(&self.surroundings, Frame::Tight).room() <= MOST_ROOM;
-        let enclosed = targets
-            .iter()
-            .enumerate()
-            .filter(|(_, target)| is_enclosed(target));
+        let enclosed = targets.iter().enumerate().filter_map(|(index, &target)| {
+            let tight = target.fight(&self.surroundings, Frame::Tight);
+            (tight.room() <= MOST_ROOM).then_some((index, target, tight))
+        });
         let mut settled = None;
         let mut unfinished = None;
-        for (index, &target) in enclosed.take(MOST_TARGETS) {
+        for (index, target, tight) in enclosed.take(MOST_TARGETS) {
             if unfinished.is_some() && target.stones.len() < WORTHWHILE_STONES {
                 break;
             }
@@ -90,7 +88,8 @@ impl<'a> Solver<'a> {
             } else {
                 1.0
             };
-            let attempt = budget.with_share(share, |budget| self.read_in_frames(target, budget));
+            let attempt =
+                budget.with_share(share, |budget| self.read_in_frames(target, tight, budget));
             match attempt.stakes() {
                 Stakes::Decisive => return Some(explain(attempt, budget)),
                 // A few stones that could not be read are no reason to doubt a settled group.
@@ -113,9 +112,9 @@ impl<'a> Solver<'a> {
         Some(explain(unsettled.or(settled).or(unfinished)?, budget))
     }
 
-    fn read_in_frames(&self, target: Target, budget: &mut Budget) -> Attempt<'a> {
-        let fight = target.fight(&self.surroundings, Frame::Tight);
-        let mut attempt = Attempt::read(fight, self.to_move, self.adviser, budget);
+    /// `tight` is the target's fight in the tight frame.
+    fn read_in_frames(&self, target: Target, tight: Fight, budget: &mut Budget) -> Attempt<'a> {
+        let mut attempt = Attempt::read(tight, self.to_move, self.adviser, budget);
         for frame in [Frame::Wide, Frame::Widest] {
             if !needs_widening(&attempt, frame) || budget.is_spent() {
                 break;

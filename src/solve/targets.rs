@@ -6,11 +6,13 @@ use super::fight::Fight;
 use super::framing::Frame;
 use super::solution::SolveError;
 use super::surroundings::Surroundings;
-use crate::board::{Board, Color, PointSet, Suicide, Vertex};
+use crate::board::{Board, Color, PointSet, Vertex};
 use crate::game::{Event, Game};
 
 /// A chain smaller than this is asked about only when nothing larger is at stake.
 pub(super) const WORTHWHILE_STONES: usize = 3;
+/// A group that faces free stones counts as this many times its size.
+const OUTERMOST_WEIGHT: usize = 2;
 /// After more moves than this, a problem has become a game.
 const LONGEST_PROBLEM: usize = 40;
 
@@ -22,6 +24,11 @@ pub(crate) struct Target {
 }
 
 impl Target {
+    /// The number of its stones and liberties, which change hands with it.
+    pub fn extent(self, board: &Board) -> usize {
+        (self.stones.grown() & (board.empty_points() | self.stones)).len()
+    }
+
     pub fn fight(self, surroundings: &Surroundings, frame: Frame) -> Fight {
         let surroundings = surroundings.clone().doubting(self.stones);
         surroundings
@@ -66,11 +73,7 @@ pub(super) fn targets_at(
     if surroundings.enclosed(color).contains(stone) {
         stones.insert(0, surroundings.group_of(chain, color));
         stones.dedup();
-    } else if !board
-        .pass_alive(color, Suicide::Forbidden)
-        .stones
-        .contains(stone)
-    {
+    } else if !surroundings.immortal.contains(stone) {
         return Err(SolveError::NotEnclosed(stone));
     }
     Ok(stones
@@ -101,9 +104,14 @@ pub(super) fn likely_targets(surroundings: &Surroundings) -> Vec<Target> {
         let near = (group.stones.grown() & board.points()).grown();
         near.meets(surroundings.free[group.color.opponent()])
     };
-    let extent =
-        |group: &Target| (group.stones.grown() & (board.empty_points() | group.stones)).len();
-    groups.sort_by_key(|group| Reverse(extent(group) * if is_outermost(group) { 2 } else { 1 }));
+    let weight = |group: &Target| {
+        if is_outermost(group) {
+            OUTERMOST_WEIGHT
+        } else {
+            1
+        }
+    };
+    groups.sort_by_key(|group| Reverse(group.extent(board) * weight(group)));
 
     let mut targets = Vec::new();
     for group in &groups {
@@ -124,27 +132,17 @@ pub(super) fn likely_targets(surroundings: &Surroundings) -> Vec<Target> {
 /// Whether the game is a problem as collections store them: stones of both colours were set up in a
 /// corner or on a side, some are enclosed, and not many moves have followed.
 pub(crate) fn is_set_problem(game: &Game) -> bool {
-    let set_ups = game
-        .events()
-        .iter()
-        .take_while(|event| event.as_move().is_none());
+    let is_before_play = |event: &&Event| event.as_move().is_none();
+    let set_ups = game.events().iter().take_while(is_before_play);
     let has_white =
         |event: &Event| matches!(event, Event::Setup { white, .. } if !white.is_empty());
-    if !set_ups.into_iter().any(has_white) || game.moves().count() > LONGEST_PROBLEM {
+    if !set_ups.clone().any(has_white) || game.moves().count() > LONGEST_PROBLEM {
         return false;
     }
-    let first_move = game
-        .events()
-        .iter()
-        .position(|event| event.as_move().is_some());
-    let (start, _, _) = game.before(first_move.unwrap_or(game.events().len()));
-    let span = |line: fn(Vertex) -> usize| {
-        let lines = || start.occupied().into_iter().map(line);
-        lines().max().unwrap_or(0) + 1 - lines().min().unwrap_or(0)
-    };
+    let (start, _, _) = game.before(set_ups.count());
     let size = start.size();
-    let width = span(Vertex::column);
-    let height = span(Vertex::row);
+    let width = start.occupied().span(Vertex::column).len();
+    let height = start.occupied().span(Vertex::row).len();
     let cuts_the_board = width == size.width() || height == size.height();
     if cuts_the_board || 2 * width * height > size.area() {
         return false;

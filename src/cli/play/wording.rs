@@ -3,8 +3,7 @@
 use crate::board::Color;
 use crate::game::{Game, Marking, Marks, Phase};
 use crate::play::{Hint, PositionEstimate, Side, Table, TableEvent};
-use crate::report::fate_sentence;
-use crate::report::workings;
+use crate::report::{fate_sentence, workings};
 
 const COMMANDS: &str = "\
 D4           play on that point

@@ -26,10 +26,9 @@ impl<'a> Figure<'a> {
         let region: PointSet = solution.region.iter().copied().collect();
         let size = solution.board.size();
         let shown = |line: fn(Vertex) -> usize, lines: usize| {
-            let least = region.into_iter().map(line).min().unwrap_or(0);
-            let most = region.into_iter().map(line).max().unwrap_or(lines);
-            let start = least.saturating_sub(BORDER);
-            let end = most + 1 + BORDER;
+            let span = region.span(line);
+            let start = span.start.saturating_sub(BORDER);
+            let end = span.end + BORDER;
             let start = if start <= NEAR_EDGE { 0 } else { start };
             let end = if end + NEAR_EDGE >= lines { lines } else { end };
             start..end

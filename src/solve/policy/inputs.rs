@@ -2,6 +2,7 @@
 //!
 //! Every fact is a choice among a few values, and each value has a row of weights of its own.
 
+use crate::board::{Size, Vertex};
 use crate::solve::fight::Side;
 
 /// How far the square around a point reaches.
@@ -13,8 +14,7 @@ pub(crate) const SQUARE: usize = DIAMETER * DIAMETER;
 /// What stands on a point of the square.
 pub(crate) mod cell {
     pub const OFF_BOARD: u8 = 0;
-    /// Frozen, and held by both sides.
-    pub const OPEN: u8 = 1;
+    // The value 1 is unused, but has its rows in the stored weights.
     pub const SAFE_ATTACKER: u8 = 2;
     pub const SAFE_DEFENDER: u8 = 3;
     /// Empty, and cut off from the target.
@@ -87,21 +87,10 @@ impl Example {
 
     /// The same position under one of the eight symmetries. Only the squares show a direction.
     pub fn mirrored(&self, symmetry: u8) -> Self {
+        let size = Size::new(DIAMETER).expect("the square is as large as a small board");
         let source: [usize; SQUARE] = std::array::from_fn(|index| {
-            let flipped = |line: usize, bit: u8| {
-                if symmetry & bit == 0 {
-                    line
-                } else {
-                    DIAMETER - 1 - line
-                }
-            };
-            let row = flipped(index / DIAMETER, 1);
-            let column = flipped(index % DIAMETER, 2);
-            if symmetry & 4 == 0 {
-                row * DIAMETER + column
-            } else {
-                column * DIAMETER + row
-            }
+            let image = Vertex::at(index % DIAMETER, index / DIAMETER).transformed(size, symmetry);
+            image.row() * DIAMETER + image.column()
         });
         let mut inputs = self.inputs.clone();
         for point in &mut inputs.points {

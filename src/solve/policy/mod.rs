@@ -88,6 +88,7 @@ pub(crate) struct Policy {
 }
 
 /// The values of a forward pass: scratch space for the search, and the record that training needs.
+#[derive(Default)]
 pub(crate) struct Activations {
     /// Each point's channels, before the first layer and after each.
     pub points: [Vec<Row>; LAYERS + 1],
@@ -97,18 +98,6 @@ pub(crate) struct Activations {
     pub picks: Vec<[u16; SQUARE + POINT_FACTS]>,
     pub summary: Row,
     pub chances: Vec<f32>,
-}
-
-impl Default for Activations {
-    fn default() -> Self {
-        Self {
-            points: Default::default(),
-            neighbours: Default::default(),
-            picks: Vec::new(),
-            summary: ZEROS,
-            chances: Vec::new(),
-        }
-    }
 }
 
 impl Policy {

@@ -6,10 +6,21 @@ use super::position::{PASS, Position, Turn};
 use super::window::{Bounds, Window};
 use crate::board::Vertex;
 use crate::solve::fight::Fight;
-use crate::solve::fight::Side::{self, Attacker, Defender};
+use crate::solve::fight::Side::{self, Defender};
 use crate::solve::policy::inputs::{
-    DIAMETER, FACT_VALUES, Inputs, NO_NEIGHBOUR, PointInputs, RADIUS, SQUARE, cell,
+    DIAMETER, FACT_VALUES, GLOBAL_FACTS, Inputs, NO_NEIGHBOUR, PointInputs, RADIUS, SQUARE, cell,
 };
+
+/// By side.
+const SAFE_CELLS: [u8; 2] = [cell::SAFE_ATTACKER, cell::SAFE_DEFENDER];
+/// Where a fact is a kind and a number, the number has this many values, and the last takes in all
+/// larger ones.
+const VALUES_PER_KIND: usize = 8;
+
+/// A kind, from 0 to 2, and a number as the value of one fact.
+fn paired(kind: usize, number: usize) -> usize {
+    VALUES_PER_KIND * kind + number.min(VALUES_PER_KIND - 1)
+}
 
 /// What the search knows of a position besides its stones.
 #[derive(Debug, Clone, Copy)]
@@ -79,12 +90,11 @@ impl Encoder {
             let column = (bounds.left + cell % grid_width).checked_sub(RADIUS)?;
             let row = (bounds.bottom + cell / grid_width).checked_sub(RADIUS)?;
             let vertex = Vertex::new(column, row)?;
-            match Side::BOTH.map(|side| fight.held[fight.color_of(side)].contains(vertex)) {
-                [true, true] => Some(cell::OPEN),
-                [true, false] => Some(cell::SAFE_ATTACKER),
-                [false, true] => Some(cell::SAFE_DEFENDER),
-                [false, false] => None,
-            }
+            let holds = |side: Side| fight.held[fight.color_of(side)].contains(vertex);
+            Side::BOTH
+                .into_iter()
+                .find(|&side| holds(side))
+                .map(|side| SAFE_CELLS[side])
         };
         let place = |point: usize| {
             let column = point % bounds.stride();
@@ -145,7 +155,10 @@ impl Encoder {
                 theirs.stones_at_stake(),
                 self.offset(point, context.last),
                 self.offset(point, context.previous),
-                context.suggestions(point) + 8 * usize::from(position.ko == Some(point)),
+                paired(
+                    usize::from(position.ko == Some(point)),
+                    context.suggestions(point),
+                ),
                 survey.distance_to_target(point),
                 survey.eye_size(point),
             ];
@@ -169,8 +182,9 @@ impl Encoder {
         self.paint(survey.empty - survey.space, cell::OUTSIDE);
         self.paint((survey.empty & survey.space) - survey.eyes, cell::LIBERTY);
         self.paint(survey.empty & survey.eyes, cell::EYE_POINT);
-        self.paint(position.safe_stones(Attacker), cell::SAFE_ATTACKER);
-        self.paint(position.safe_stones(Defender), cell::SAFE_DEFENDER);
+        for side in Side::BOTH {
+            self.paint(position.safe_stones(side), SAFE_CELLS[side]);
+        }
         for chain in &survey.chains {
             let kind = chain.side as usize + usize::from(chain.stones.meets(position.target));
             let liberties = chain.liberty_count.clamp(1, cell::MOST_LIBERTIES.into()) as u8;
@@ -269,7 +283,7 @@ impl<'a, const N: usize> Survey<'a, N> {
         }
     }
 
-    fn global_facts(&self, context: Context) -> [usize; 5] {
+    fn global_facts(&self, context: Context) -> [usize; GLOBAL_FACTS] {
         let position = self.position;
         let threats = (position.terms.threats.signum() + 1) as usize;
         let has_ko = usize::from(position.ko.is_some());
@@ -283,7 +297,10 @@ impl<'a, const N: usize> Survey<'a, N> {
             self.eyes.len(),
             targets.map(|chain| chain.liberty_count).max().unwrap_or(0),
             2 * self.eye_spaces.len() + has_exit,
-            context.suggestions(PASS) + 8 * usize::from(context.hint.is_some()),
+            paired(
+                usize::from(context.hint.is_some()),
+                context.suggestions(PASS),
+            ),
         ]
     }
 
@@ -353,15 +370,17 @@ impl Effect {
         } else {
             usize::from(self.joins_target)
         };
-        8 * role + self.liberties.min(7)
+        paired(role, self.liberties)
     }
 
     /// The stones that it captures, or else the size of its chain and whether that is in atari.
     fn stones_at_stake(&self) -> usize {
         if self.captured > 0 {
-            16 + self.captured.min(7)
+            const CAPTURES: usize = 2;
+            paired(CAPTURES, self.captured)
         } else {
-            8 * usize::from(!self.is_safe && self.liberties == 1) + self.stones.min(7)
+            let is_in_atari = !self.is_safe && self.liberties == 1;
+            paired(usize::from(is_in_atari), self.stones)
         }
     }
 }

@@ -60,11 +60,7 @@ impl Line<'_> {
     }
 
     pub fn mover(&self) -> Side {
-        if self.moves.len().is_multiple_of(2) {
-            self.first
-        } else {
-            self.first.other()
-        }
+        self.first.after(self.moves.len())
     }
 }
 

@@ -15,6 +15,8 @@ use crate::solve::fight::Side::{self, Attacker, Defender};
 
 /// The patterns that are kept for each mover and last move.
 const PATTERNS_PER_LIST: usize = 128;
+/// A proof's share of a map that has just doubled.
+const MAP_BYTES_PER_PROOF: usize = 96;
 
 /// A map whose keys are hashes already.
 pub(super) type ByKey<T> = HashMap<u64, T, BuildHasherDefault<KeyHasher>>;
@@ -63,6 +65,11 @@ impl<const N: usize> Proof<N> {
             size: 1,
             repeats: None,
         }
+    }
+
+    /// None unless the side to move is the winner, and needs a move.
+    pub fn winning_move(&self, mover: Side) -> Option<Turn> {
+        self.best.filter(|_| self.winner == mover)
     }
 }
 
@@ -114,10 +121,6 @@ impl<const N: usize> Pattern<N> {
         self.challenger == position.terms.challenger
             && position.threats(self.proof.winner) >= self.proof.threats_needed
     }
-
-    fn winning_move(&self) -> Option<Turn> {
-        self.proof.best.filter(|_| self.proof.winner == self.mover)
-    }
 }
 
 /// What the table knows of a position.
@@ -139,8 +142,8 @@ pub(super) struct Table<const N: usize> {
 }
 
 impl<const N: usize> Table<N> {
-    /// The bytes that a stored proof takes, with its share of a map that has just doubled.
-    pub const BYTES_PER_PROOF: usize = size_of::<(u64, Pattern<N>)>() + 96;
+    /// The bytes that a stored proof takes.
+    pub const BYTES_PER_PROOF: usize = size_of::<(u64, Pattern<N>)>() + MAP_BYTES_PER_PROOF;
 
     pub fn new(points: usize, capacity: usize) -> Self {
         Self {
@@ -173,7 +176,7 @@ impl<const N: usize> Table<N> {
                 if pattern.holds_on_terms_of(position) {
                     return Lookup::Proved(pattern.proof);
                 }
-                hint = hint.or(pattern.winning_move());
+                hint = hint.or(pattern.proof.winning_move(position.mover));
             }
         }
         let list = self.list(position.mover, last);
@@ -183,7 +186,7 @@ impl<const N: usize> Table<N> {
                     list[..=index].rotate_right(1);
                     return Lookup::Proved(list[0].proof);
                 }
-                hint = hint.or(pattern.winning_move());
+                hint = hint.or(pattern.proof.winning_move(position.mover));
             }
         }
         Lookup::Unknown { hint }

@@ -4,6 +4,7 @@ use rand_chacha::ChaCha8Rng;
 
 use super::*;
 use crate::board::{Board, ByColor, Color, Size, Vertex};
+use crate::net::Kernel;
 
 /// A small fight inside a living black wall: in the corner, on the side or in the open, and now and
 /// then with a way out to a living white group. White defends.
@@ -176,6 +177,28 @@ fn compare(seeds: std::ops::Range<u64>, most_arrangements: usize) -> Tally {
         }
     }
     tally
+}
+
+#[test]
+fn the_policy_has_the_same_bits_with_every_kernel() {
+    let fight = telling_fight(&mut ChaCha8Rng::seed_from_u64(0));
+    let chances = |kernel: Kernel| -> Vec<(Move, u32)> {
+        let policy = Policy {
+            kernel,
+            ..Policy::clone(&Policy::embedded())
+        };
+        let line = Line::start(Side::Defender, Terms::KILL_WITHOUT_THREATS);
+        let moves = reader_with(&fight, Arc::new(policy)).legal_moves(line);
+        moves
+            .iter()
+            .map(|prospect| (prospect.play, prospect.prior.to_bits()))
+            .collect()
+    };
+    let usual = chances(Kernel::default());
+    assert!(usual.len() > 1);
+    for kernel in Kernel::available() {
+        assert_eq!(chances(kernel), usual, "{kernel}");
+    }
 }
 
 #[test]

@@ -19,15 +19,13 @@ pub(super) struct Bounds {
 
 impl Bounds {
     pub fn around(region: PointSet) -> Self {
-        let columns = || region.into_iter().map(Vertex::column);
-        let rows = || region.into_iter().map(Vertex::row);
-        let left = columns().min().unwrap_or(0);
-        let bottom = rows().min().unwrap_or(0);
+        let columns = region.span(Vertex::column);
+        let rows = region.span(Vertex::row);
         Self {
-            left,
-            bottom,
-            width: columns().max().unwrap_or(0) + 1 - left,
-            height: rows().max().unwrap_or(0) + 1 - bottom,
+            left: columns.start,
+            bottom: rows.start,
+            width: columns.len(),
+            height: rows.len(),
         }
     }
 
@@ -79,7 +77,7 @@ impl<const N: usize> Window<N> {
         };
         let board = &fight.board;
         let attacker = fight.color_of(Side::Attacker);
-        let walls = fight.held[attacker] - fight.held[fight.defender];
+        let walls = fight.held[attacker];
         let is_on_edge = |vertex: Vertex| board.neighbours(vertex).count() < 4;
         let spoilt_diagonals = |vertex: Vertex| {
             let diagonals = vertex.diagonal().into_iter();
@@ -91,7 +89,7 @@ impl<const N: usize> Window<N> {
             points: bits(fight.region),
             anchors: Side::BOTH.map(|side| bits(fight.held[fight.color_of(side)].grown())),
             spoilt: [1, 2].map(|least| bits(fight.region.filter(|v| spoilt_diagonals(v) >= least))),
-            allows_a_ring: fight.held[attacker]
+            allows_a_ring: walls
                 .components()
                 .any(|wall| !wall.into_iter().any(is_on_edge)),
         }

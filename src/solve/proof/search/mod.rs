@@ -305,7 +305,7 @@ impl<const N: usize> Search<N> {
     }
 
     fn note_counter(&mut self, position: &Position<N>, context: Context, proof: &Proof<N>) {
-        let winning_move = proof.best.filter(|_| proof.winner == position.mover);
+        let winning_move = proof.winning_move(position.mover);
         if winning_move.is_some()
             && let Some(counter) = self.counter(position, context.last)
         {

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
+use super::mistake::Mistake;
 use super::ranks::RankEstimate;
 use super::stage::Stage;
 use crate::board::{Board, ByColor, Color, Move};
@@ -36,8 +37,12 @@ pub struct Review {
     /// Whether the game is a life-and-death problem, which the solver has judged. The leads are
     /// then the worth of its target, won or lost.
     pub is_problem: bool,
+    /// The name of the network that was used. Empty in a review that was stored without one.
+    pub network: String,
     /// For each move, whether stones were set up between it and the next.
     pub(super) edited: Vec<bool>,
+    /// The mistakes of the joint list and of each player's own, the costliest first.
+    pub(super) details: Vec<Mistake>,
 }
 
 /// One position of a [`Review`].
@@ -65,6 +70,21 @@ impl ReviewedPosition {
 }
 
 impl Review {
+    /// The indices of one player's own worst moves, the costliest first. There are up to as many as
+    /// [`mistakes`](Self::mistakes) may hold.
+    pub fn mistakes_of(&self, color: Color) -> Vec<usize> {
+        let indices = self.details.iter().map(|mistake| mistake.index);
+        indices
+            .filter(|&index| self.mover(index) == color)
+            .collect()
+    }
+
+    /// The lines of a move of [`mistakes`](Self::mistakes) or [`Self::mistakes_of`]; none for any
+    /// other.
+    pub fn mistake(&self, index: usize) -> Option<&Mistake> {
+        self.details.iter().find(|mistake| mistake.index == index)
+    }
+
     /// The points that a move gave away against the best one found.
     ///
     /// # Panics

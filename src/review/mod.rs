@@ -53,7 +53,8 @@
 
 // `passes` runs a review, and `findings` is what it returns.
 mod findings;
-mod mistakes;
+mod listing;
+mod mistake;
 mod options;
 mod pacing;
 mod passes;
@@ -66,6 +67,7 @@ mod study;
 mod walk;
 
 pub use findings::{Review, ReviewedPosition};
+pub use mistake::{Line, Mistake};
 pub use options::ReviewOptions;
 pub use ranks::RankEstimate;
 pub use reason::{MistakeKind, Reason};

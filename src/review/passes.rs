@@ -7,7 +7,7 @@ use super::findings::{Review, ReviewedPosition};
 use super::options::ReviewOptions;
 use super::pacing::Pacer;
 use super::walk::{Walk, edits_after_moves};
-use super::{mistakes, problem, ranks, study};
+use super::{listing, problem, ranks, study};
 use crate::board::{ByColor, Color};
 use crate::bot::{Bot, Cancelled, Control};
 use crate::game::Game;
@@ -59,6 +59,7 @@ impl Review {
         let plan = Plan::new(bot, game, options);
         let reviewer = Reviewer {
             game,
+            network: bot.options().network.name().to_owned(),
             scheduler: bot.scheduler().with_cancel(control.cancel.clone()),
             search_options: bot.analysis_options(Color::Black),
             adviser: bot.adviser(&control),
@@ -155,6 +156,7 @@ impl Look {
 
 struct Reviewer<'a> {
     game: &'a Game,
+    network: String,
     scheduler: Scheduler,
     search_options: SearchOptions,
     adviser: Adviser,
@@ -175,13 +177,15 @@ impl Reviewer<'_> {
             ranks: ByColor::default(),
             cut_short: false,
             is_problem: false,
+            network: self.network.clone(),
             edited: edits_after_moves(game),
+            details: Vec::new(),
         };
 
         // Both players get their losses, but only the chosen one's moves can be mistakes.
         let reviewed: Vec<usize> = plan.reviewed.clone().collect();
-        let mut suspects = reviewed.clone();
-        suspects.retain(|&index| {
+        let mut candidates = reviewed.clone();
+        candidates.retain(|&index| {
             options
                 .color
                 .is_none_or(|color| review.mover(index) == color)
@@ -190,7 +194,7 @@ impl Reviewer<'_> {
         review.is_problem = is_set_problem(game)
             && problem::judge(&mut review, &self.adviser, &mut self.solver_budget);
         if review.is_problem {
-            review.mistakes = mistakes::costliest(&review, &suspects, plan.listed);
+            listing::list(&mut review, &candidates, plan.listed);
             review.cut_short = self.solver_budget.is_spent();
             self.pacer
                 .advance(plan.work() - review.positions.len() as u64)?;
@@ -198,11 +202,13 @@ impl Reviewer<'_> {
         }
 
         self.look_at(&reviewed, plan.first_look, &mut review)?;
+        let mut suspects = candidates.clone();
         for look in plan.closer_looks {
-            suspects = mistakes::costliest(&review, &suspects, look.max_moves);
+            suspects = listing::costliest(&review, &suspects, look.max_moves);
             self.look_at(&suspects, look, &mut review)?;
         }
-        review.mistakes = mistakes::costliest(&review, &suspects, plan.listed);
+        listing::list(&mut review, &candidates, plan.listed);
+        // The reasons of `review.details` are to be filled in here.
 
         let pacer = &mut self.pacer;
         review.ranks = ranks::estimate(&self.scheduler, game, pacer)?;

@@ -5,6 +5,7 @@ use std::ops::Range;
 use serde::{Deserialize, Deserializer, de};
 
 use super::findings::{Review, ReviewedPosition};
+use super::mistake::{Line, Mistake};
 use super::ranks::RankEstimate;
 use crate::board::{ByColor, Color, Move, Size};
 use crate::game::Settings;
@@ -23,7 +24,11 @@ struct Unchecked {
     cut_short: bool,
     #[serde(default)]
     is_problem: bool,
+    #[serde(default)]
+    network: String,
     edited: Vec<bool>,
+    #[serde(default)]
+    details: Vec<Mistake>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -40,8 +45,15 @@ enum Misfit {
 
 impl<'de> Deserialize<'de> for Review {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let review = Unchecked::deserialize(deserializer)?;
+        let mut review = Unchecked::deserialize(deserializer)?;
         check(&review).map_err(de::Error::custom)?;
+        // A review that was stored without its mistakes' lines has them in its positions.
+        for index in review.mistakes.clone() {
+            if review.mistake(index).is_none() {
+                let mistake = Mistake::from_positions(&review, index);
+                review.details.push(mistake);
+            }
+        }
         Ok(review)
     }
 }
@@ -53,7 +65,8 @@ fn check(review: &Review) -> Result<(), Misfit> {
     if !has_every_position || review.edited.len() != count || start > end || end > count {
         return Err(Misfit::Lengths);
     }
-    let mut listed = review.mistakes.iter().chain(&review.to_study);
+    let detailed = review.details.iter().map(|mistake| &mistake.index);
+    let mut listed = detailed.chain(&review.mistakes).chain(&review.to_study);
     if !listed.all(|index| review.reviewed.contains(index)) {
         return Err(Misfit::Index);
     }
@@ -64,7 +77,23 @@ fn check(review: &Review) -> Result<(), Misfit> {
     for position in &review.positions {
         check_position(position, size)?;
     }
+    for mistake in &review.details {
+        check_mistake(mistake, size)?;
+    }
     Ok(())
+}
+
+fn check_mistake(mistake: &Mistake, size: Size) -> Result<(), Misfit> {
+    let main_lines = [&mistake.played, &mistake.better];
+    let has_grid = |line: &Line| line.ownership.len() == size.area();
+    let has_moves =
+        |line: &Line| !line.moves.is_empty() && line.moves.iter().all(|&step| fits(step, size));
+    let mut lines = main_lines.into_iter().chain(&mistake.others);
+    let mut marked = mistake.reason.iter().flat_map(|reason| &reason.stones);
+    let fits_board = main_lines.into_iter().all(has_grid)
+        && lines.all(has_moves)
+        && marked.all(|&stone| size.contains(stone));
+    fits_board.then_some(()).ok_or(Misfit::Board)
 }
 
 fn check_position(position: &ReviewedPosition, size: Size) -> Result<(), Misfit> {

@@ -4,6 +4,7 @@
 //! loss alone, that one oversight would bury all the other mistakes of the game.
 
 use super::findings::Review;
+use super::mistake::Mistake;
 use crate::board::Color;
 
 /// In points.
@@ -13,6 +14,22 @@ const REPEAT_MOVES: usize = 20;
 /// The two sides of a fight often have different vital points, up to this many lines apart. Missed
 /// one straight after the other, they are the same oversight too.
 const FIGHT_DISTANCE: usize = 2;
+
+/// Fills in each player's own list and the joint one, from the moves with the indices `among`.
+pub(super) fn list(review: &mut Review, among: &[usize], count: usize) {
+    let mut listed = Vec::new();
+    for color in Color::BOTH {
+        let mut own = among.to_vec();
+        own.retain(|&index| review.mover(index) == color);
+        listed.extend(costliest(review, &own, count));
+    }
+    listed.sort_by(|&one, &other| review.loss(other).total_cmp(&review.loss(one)));
+    review.mistakes = costliest(review, &listed, count);
+    review.details = listed
+        .iter()
+        .map(|&index| Mistake::from_positions(review, index))
+        .collect();
+}
 
 /// At most `count` of the moves with the indices `among`, the costliest first. An oversight is
 /// listed only where it cost most, but each player's worst move is never left out for that.
@@ -24,18 +41,20 @@ pub(super) fn costliest(review: &Review, among: &[usize], count: usize) -> Vec<u
     let worst_of = |color| by_loss.iter().find(|&&index| review.mover(index) == color);
     let worst_moves = Color::BOTH.map(worst_of);
 
+    let mut places_for_others = count.saturating_sub(worst_moves.iter().flatten().count());
     let mut listed = Vec::new();
     for (place, &index) in by_loss.iter().enumerate() {
-        if listed.len() == count {
-            break;
-        }
         let is_repeat = by_loss[..place]
             .iter()
             .any(|&costlier| is_same_oversight(review, costlier, index));
-        if !is_repeat || worst_moves.contains(&Some(&index)) {
+        if worst_moves.contains(&Some(&index)) {
+            listed.push(index);
+        } else if !is_repeat && places_for_others > 0 {
+            places_for_others -= 1;
             listed.push(index);
         }
     }
+    listed.truncate(count);
     listed
 }
 

@@ -1,0 +1,90 @@
+//! One mistake, with the lines that show it.
+
+use serde::{Deserialize, Serialize};
+
+use super::findings::Review;
+use super::reason::Reason;
+use crate::board::Move;
+use crate::search::AnalyzedMove;
+
+/// A move that loses a point or more, and what should have been played.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Mistake {
+    /// The move's index in the game.
+    pub index: usize,
+    /// The points by which the lead of `better` beats that of `played`, for the mover.
+    pub loss: f32,
+    /// The move played, and its punishment.
+    pub played: Line,
+    /// The best move found.
+    pub better: Line,
+    /// The other moves that were searched, the best first. Their figures are rougher, and some may
+    /// be worse than the move played.
+    pub others: Vec<Line>,
+    /// Why it is a mistake, where the evidence says.
+    pub reason: Option<Reason>,
+}
+
+/// A move, and the play that is expected to follow.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Line {
+    /// The mover's move first; the colours then alternate. Never empty.
+    pub moves: Vec<Move>,
+    /// Black's lead in points after the first move.
+    pub black_lead: f32,
+    /// After the first move, from -1 for surely White's to 1 for surely Black's, in the order of
+    /// [`Size::vertices`](crate::board::Size::vertices). Empty in [`Mistake::others`].
+    pub ownership: Vec<f32>,
+}
+
+impl Line {
+    /// The move that the line starts with.
+    ///
+    /// # Panics
+    /// If the caller has emptied [`moves`](Self::moves).
+    pub fn first(&self) -> Move {
+        self.moves[0]
+    }
+
+    /// `analyzed` must be in Black's view.
+    fn of(analyzed: &AnalyzedMove) -> Self {
+        let replies = analyzed.variation.iter().skip(1).copied();
+        Self {
+            moves: std::iter::once(analyzed.choice).chain(replies).collect(),
+            black_lead: analyzed.lead,
+            ownership: Vec::new(),
+        }
+    }
+}
+
+impl Mistake {
+    /// The move with this index, as the review's positions before and after it show it.
+    pub(super) fn from_positions(review: &Review, index: usize) -> Self {
+        let (_, played) = review.moves[index];
+        let before = &review.positions[index].analysis;
+        let after = &review.positions[index + 1].analysis;
+
+        let mut punishment = Line::of(after.best());
+        punishment.moves.insert(0, played);
+        punishment.ownership = after.ownership.clone();
+        let better = Line {
+            ownership: before.ownership.clone(),
+            ..Line::of(before.best())
+        };
+        let others = before
+            .searched_moves()
+            .filter(|other| other.choice != played && other.choice != better.first())
+            .map(Line::of)
+            .collect();
+        Self {
+            index,
+            loss: review.loss(index),
+            played: punishment,
+            better,
+            others,
+            reason: None,
+        }
+    }
+}

@@ -29,6 +29,10 @@ def cuda_recorder() -> Recorder:
     return record
 
 
+def graphs_on(device: torch.device) -> "Graphs":
+    return Graphs(device, cuda_recorder() if device.type == "cuda" else None)
+
+
 class Graphs:
     """Runs functions of tensors on a device: plainly the first time, as a warm-up, and then from a recording."""
 
@@ -47,7 +51,9 @@ class Graphs:
             self.inputs[key] = [tensor.to(self.device, copy=True) for tensor in inputs]
             return function(*self.inputs[key])
         for held, tensor in zip(self.inputs[key], inputs, strict=True):
-            held.copy_(tensor)
+            # From pinned memory the copy waits in the GPU's queue, and Python goes on to draw the next batch.
+            is_upload = held.is_cuda and tensor.is_cpu
+            held.copy_(tensor.pin_memory() if is_upload else tensor, non_blocking=True)
         if key not in self.recordings:
             self.recordings[key] = self.recorder(lambda: function(*self.inputs[key]))
         recording = self.recordings[key]

@@ -73,23 +73,39 @@ class Records(NamedTuple):
     def to(self, device: torch.device) -> "Records":
         return Records(self.kind, self.words.to(device), self.symmetries.to(device))
 
-    def unpack(self) -> Unpacked:
+    def turned_words(self) -> Tensor:
         orders = word_orders(self.kind, self.words.device)[self.symmetries]
-        bits, *fields = self.words.gather(1, orders).split_with_sizes(self.kind.lengths(), 1)
+        return self.words.gather(1, orders)
+
+    def with_labels(self, labels: Labels) -> "Records":
+        """`labels` are for the positions that `unpack` gives, so the new records need no more turning."""
+        fields = [field.float().view(torch.int32) for field in labels if field is not None]
+        kind = self.kind._replace(fields=self.kind.fields + len(fields))
+        return Records(kind, torch.cat([self.turned_words(), *fields], 1), torch.zeros_like(self.symmetries))
+
+    def unpack(self) -> Unpacked:
+        bits, *fields = self.turned_words().split_with_sizes(self.kind.lengths(), 1)
         inputs, *label_fields = (field.contiguous().view(torch.float32) for field in fields)
 
-        shifts = torch.arange(PLANES, dtype=bits.dtype, device=bits.device)
-        planes = (bits[..., None] >> shifts) & 1
-        planes = functional.pad(planes.float(), (0, PADDED_PLANES - PLANES))
-        planes = planes.view(len(bits), self.kind.size.height, self.kind.size.width, PADDED_PLANES)
-
+        planes = planes_of(bits, self.kind.size)
         if label_fields:
             # Files without a header have no LEGAL_BIT, but every policy marks the illegal moves.
             labels = Labels(*label_fields)
             return Unpacked(Positions(planes, inputs, legal=labels.policy >= 0), labels)
-        legal_points = (bits >> LEGAL_BIT) & 1
-        with_pass = functional.pad(legal_points, (0, 1), value=1)
-        return Unpacked(Positions(planes, inputs, legal=with_pass.bool()), None)
+        return Unpacked(Positions(planes, inputs, legal=bit_of_moves(bits, LEGAL_BIT).bool()), None)
+
+
+def planes_of(bits: Tensor, size: Size) -> Tensor:
+    """From a word for each point."""
+    shifts = torch.arange(PLANES, dtype=bits.dtype, device=bits.device)
+    planes = (bits[..., None] >> shifts) & 1
+    planes = functional.pad(planes.float(), (0, PADDED_PLANES - PLANES))
+    return planes.view(len(bits), size.height, size.width, PADDED_PLANES)
+
+
+def bit_of_moves(bits: Tensor, bit: int) -> Tensor:
+    """That bit of each point's word, and a 1 for the pass."""
+    return functional.pad((bits >> bit) & 1, (0, 1), value=1)
 
 
 @functools.cache

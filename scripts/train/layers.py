@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import torch
+from fusion import fused
 from torch import Tensor
 from torch.nn import functional
 
@@ -47,6 +48,22 @@ class Layers:
     def frozen(self, filters: Tensor) -> Convolution:
         """`convolve` for filters that never change, and without gradients."""
         return lambda x, bias, residual: self.convolve(x, bias, filters, residual)
+
+
+@fused
+def activated_in_bfloat16(points: Tensor, bias: Tensor) -> Tensor:
+    return (points[..., : bias.shape[1]] + bias[:, None]).relu().bfloat16()
+
+
+class GpuLayers(Layers):
+    """Convolutions in bfloat16. They are direct, so the rounding is not magnified."""
+
+    rounding = torch.bfloat16
+
+    def convolve(self, x: Tensor, bias: Tensor, filters: Tensor, residual: Tensor | None = None) -> Tensor:
+        inputs = activated_in_bfloat16(x.flatten(1, 2), bias.contiguous())
+        y = convolve_plainly(inputs.view(*x.shape[:3], -1), filters.bfloat16())
+        return y if residual is None else y + residual
 
 
 class NativeLayers(Layers):

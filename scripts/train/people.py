@@ -12,14 +12,15 @@ from typing import NamedTuple
 
 import numpy as np
 import torch
-from data import SYMMETRIES, is_held_out, point_orders
+from data import SYMMETRIES, bit_of_moves, is_held_out, planes_of, point_orders
 from label_file import LEGAL_BIT, Size
-from model import GLOBALS, PADDED_PLANES, PLANES
+from model import GLOBALS
 from numpy.typing import NDArray
 from torch import Tensor
 
 PLAYED_BIT = 23
-OWNER_BYTE = 3
+OWNER_SHIFT = 24
+OWNER_SCALE = 127
 # The rank, the winning chance and the lead.
 LABELS = 3
 # Ranks count from 1 for 9 dan. To judge how scarce one is, they are grouped in bands from 5 dan to 25 kyu.
@@ -43,10 +44,12 @@ class Moves(NamedTuple):
 class Examples:
     """Those of one board size."""
 
-    def __init__(self, path: Path, seed: int) -> None:
+    def __init__(self, path: Path, seed: int, device: torch.device) -> None:
         self.side = int(path.stem)
         self.area = self.side**2
-        self.records = np.asarray(np.memmap(path, "<u4", "r")).reshape(-1, self.area + GLOBALS + LABELS)
+        self.size = Size(self.side, self.side)
+        self.point_orders = torch.from_numpy(point_orders(self.size)).to(device)
+        self.records = np.asarray(np.memmap(path, "<i4", "r")).reshape(-1, self.area + GLOBALS + LABELS)
         ranks = self.records[:, -LABELS].view("<f4")
         bands = ranks.clip(STRONGEST_BANDED, WEAKEST_BANDED).astype(int) // RANKS_A_BAND
         # Sorting by exponential waiting times is a weighted draw without replacement. The examples of a plentiful
@@ -61,28 +64,26 @@ class Examples:
         """Narrows the examples to as many as a run will see, and mixes their ranks evenly."""
         self.order = np.random.default_rng(seed).permutation(self.order[:count])
 
-    def batch(self, start: int, count: int, device: torch.device) -> Moves:
-        return self.read(self.order.take(np.arange(start, start + count), mode="wrap"), start, device)
+    def batch(self, start: int, count: int) -> tuple[Tensor, Tensor]:
+        return self.read(self.order.take(np.arange(start, start + count), mode="wrap"), start)
 
-    def read(self, indices: NDArray[np.int64], seed: int, device: torch.device) -> Moves:
-        """Shows each example under a random symmetry."""
-        records = self.records[indices]
+    def read(self, indices: NDArray[np.int64], seed: int) -> tuple[Tensor, Tensor]:
+        """The examples as they are stored, and a random symmetry for each."""
         symmetries = np.random.default_rng(seed).integers(SYMMETRIES, size=len(indices))
-        orders = point_orders(Size(self.side, self.side))[symmetries]
-        words = np.take_along_axis(records[:, : self.area], orders, 1)
-        octets = words.view(np.uint8).reshape(len(words), self.area, 4)
-        bits = np.unpackbits(octets, 2, bitorder="little")
+        return torch.from_numpy(self.records[indices]), torch.from_numpy(symmetries)
 
-        def with_pass(bit: int) -> NDArray[np.uint8]:
-            return np.pad(bits[..., bit], ((0, 0), (0, 1)), constant_values=1)
-
-        legal = with_pass(LEGAL_BIT).astype(bool)
-        # The first bit that is set, which is the pass's only if no point was played.
-        played = with_pass(PLAYED_BIT).argmax(1)
-        ownership = octets[..., OWNER_BYTE].view(np.int8) / np.float32(127)
-        bits[..., PLANES:] = 0
-        planes = bits.reshape(-1, self.side, self.side, PADDED_PLANES).astype(np.float32)
-        floats = records[:, self.area :].view("<f4")
-        ranks, win, lead = floats[:, GLOBALS:].T
-        arrays = (planes, floats[:, :GLOBALS], ranks, legal, played, win, lead, ownership)
-        return Moves(*(torch.from_numpy(np.ascontiguousarray(array)).to(device) for array in arrays))
+    def unpack(self, words: Tensor, symmetries: Tensor) -> Moves:
+        bits = words[:, : self.area].gather(1, self.point_orders[symmetries])
+        floats = words[:, self.area :].contiguous().view(torch.float32)
+        ranks, win, lead = floats[:, GLOBALS:].unbind(1)
+        return Moves(
+            planes=planes_of(bits, self.size),
+            inputs=floats[:, :GLOBALS],
+            ranks=ranks,
+            legal=bit_of_moves(bits, LEGAL_BIT).bool(),
+            # The first bit that is set, which is the pass's only if no point was played.
+            played=bit_of_moves(bits, PLAYED_BIT).argmax(1),
+            win=win,
+            lead=lead,
+            ownership=(bits >> OWNER_SHIFT) / OWNER_SCALE,
+        )

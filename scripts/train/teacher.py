@@ -11,6 +11,7 @@ from pathlib import Path
 import torch
 import transformer
 from data import Labels, Positions
+from fusion import fused
 from katago_file import Norm, Tokens
 from layers import Layers, convolve_plainly
 from model import PLANES, Outputs, pool, projected
@@ -30,15 +31,21 @@ NormedConv = Callable[[Tensor, Tensor | None, Tensor | None], Tensor]
 
 
 def activated(norm: Norm, x: Tensor) -> Tensor:
-    return ACTIVATIONS[norm.activation](torch.addcmul(norm.bias.to(x.dtype), x, norm.scale.to(x.dtype)))
+    return ACTIVATIONS[norm.activation](torch.addcmul(norm.bias, x, norm.scale)).to(x.dtype)
+
+
+@fused
+def activated_rows(rows: Tensor, scale: Tensor, bias: Tensor, activation: str) -> Tensor:
+    return activated(Norm(scale, bias, activation), rows)
 
 
 class Teacher:
-    def __init__(self, path: Path, layers: Layers, device: torch.device, *, bfloat16: bool) -> None:
+    def __init__(self, path: Path, layers: Layers, device: torch.device, *, half: bool) -> None:
+        """With `half`, the trunk is in 16-bit floats, as KataGo itself runs it on a GPU."""
         tokens = Tokens(path, device)
         self.tokens = tokens
         self.layers = layers
-        self.bfloat16 = bfloat16
+        self.half = half
         self.version = tokens.version
         if 8 < self.version < 14:
             raise SystemExit(f"{path} has version {self.version}; a guide needs version 8, or 14 and up")
@@ -63,13 +70,13 @@ class Teacher:
         """The labels, and the trunk after each block."""
         device = positions.planes.device.type
         trunks = []
-        with torch.autocast(device, torch.bfloat16, cache_enabled=False) if self.bfloat16 else nullcontext():
+        with torch.autocast(device, torch.float16, cache_enabled=False) if self.half else nullcontext():
             trunk = convolve_plainly(positions.planes[..., :PLANES], self.stem)
             trunk = trunk + (positions.inputs @ self.globals)[:, None, None]
             for block in self.blocks:
                 trunk = block(trunk)
                 trunks.append(trunk)
-        tip = self.tip(trunk)
+        tip = self.tip(trunk.float())
         labels = as_labels(Outputs(*self.policy(tip), *self.value(tip)), positions, self.multipliers)
         if self.version == 8:
             labels = labels._replace(optimistic=None, errors=None)
@@ -82,15 +89,16 @@ class Teacher:
             # Only on a CPU is it worth a look at the values to save a pass over the boards.
             is_scaled = not (norm.scale.is_cpu and bool((norm.scale == 1).all()))
 
-            def fused(x: Tensor, term: Tensor | None, residual: Tensor | None) -> Tensor:
+            def in_one_call(x: Tensor, term: Tensor | None, residual: Tensor | None) -> Tensor:
                 bias = norm.bias.expand(len(x), -1) if term is None else term * norm.scale + norm.bias
                 return convolve(x * norm.scale.to(x.dtype) if is_scaled else x, bias, residual)
 
-            return fused
+            return in_one_call
 
         def plain(x: Tensor, term: Tensor | None, residual: Tensor | None) -> Tensor:
-            y = convolve_plainly(activated(norm, x if term is None else x + term[:, None, None]), filters)
-            return y if residual is None else residual.float() + y
+            x = x if term is None else x + term[:, None, None]
+            y = convolve_plainly(activated_rows(x.flatten(0, 2), *norm).view_as(x), filters)
+            return y if residual is None else residual + y
 
         return plain
 
@@ -140,7 +148,7 @@ class Teacher:
         up = self.normed_conv(self.tokens.norm(), self.tokens.conv())
 
         def block(trunk: Tensor) -> Tensor:
-            x = down(trunk, None, None).float()
+            x = down(trunk, None, None)
             for step in inner:
                 x = step(x)
             return up(x, None, trunk)

@@ -41,8 +41,8 @@ def test_a_file_of_labels_opens_whole(name, kind, count):
 
 def test_a_file_of_peoples_moves_opens_whole():
     """A 5 kyu opens in the centre against a 2 dan, who passes at the fourth move."""
-    examples = Examples(DATA / "0.2.0/5.moves", seed=1)
-    moves = examples.read(sorted(examples.order), 1, torch.device("cpu"))
+    examples = Examples(DATA / "0.2.0/5.moves", seed=1, device=torch.device("cpu"))
+    moves = examples.unpack(*examples.read(sorted(examples.order), 1))
     assert moves.ranks.tolist() == [14, 8, 14, 8]
     assert moves.planes[..., STONES].sum((1, 2, 3)).tolist() == [0, 1, 2, 3]
     assert moves.played[[0, 3]].tolist() == [12, 25]

@@ -12,14 +12,16 @@ import label_file
 import network_file
 import numpy as np
 import pytest
+import replay
 import torch
 from capture import Graphs, Recording
 from conftest import ROOT
-from data import Records
+from data import Dataset, Records
 from layers import Layers, NativeLayers
 from model import KOMI_INPUT, Network
 from network_file import Array, as_bytes, conv, matrix, norm
 from objective import MULTIPLIERS, as_labels, gap_losses
+from replay import Replay
 from symmetry import is_tied, tie
 from teacher import Teacher
 from torch.utils._python_dispatch import TorchDispatchMode
@@ -111,14 +113,14 @@ def test_the_engine_gives_a_trained_networks_outputs_as_pytorch_does(folder, lab
 def test_a_teacher_in_pytorch_gives_the_engines_labels(network, label, tmp_path):
     path = write_transformer(tmp_path / "net.bin", network) if network in ("learned", "fixed") else Path(network)
     label(tmp_path, "--teacher", path)
-    teacher = Teacher(path, NativeLayers(exact=True), CPU, bfloat16=False)
+    teacher = Teacher(path, NativeLayers(exact=True), CPU, half=False)
     assert_labels_agree(tmp_path, lambda positions: teacher(positions)[0], 5e-3)
 
 
-def test_a_teacher_in_bfloat16_stays_close(folder):
+def test_a_teacher_in_16_bits_stays_close(folder):
     positions = next(stored(folder))[0]
-    whole, rounded = (Teacher(folder / "transformer.bin", Layers(), CPU, bfloat16=flag) for flag in (False, True))
-    assert 0 < (whole(positions)[0].ownership - rounded(positions)[0].ownership).abs().max() < 0.03
+    whole, rounded = (Teacher(folder / "transformer.bin", Layers(), CPU, half=flag) for flag in (False, True))
+    assert 0 < (whole(positions)[0].ownership - rounded(positions)[0].ownership).abs().max() < 0.005
 
 
 def test_siblings_differ_by_a_move_and_only_a_miss_in_their_difference_is_a_gap(label, tmp_path):
@@ -190,6 +192,26 @@ def test_an_echoed_batch_is_labelled_once_and_used_at_even_intervals(monkeypatch
     assert [step for step, number in enumerate(used) if number == 10] == [18, 25, 32]
 
 
+def test_a_replayed_record_keeps_its_labels_under_a_new_symmetry(folder, monkeypatch):
+    monkeypatch.setattr(replay, "BATCHES_KEPT", 2)
+    # A tied network says the same of a board in every orientation.
+    net = Network(3, 32)
+    tie(net)
+
+    def labels_of(positions):
+        return as_labels(net(Layers(), positions.planes, positions.inputs)[0], positions, MULTIPLIERS)
+
+    dataset = Dataset(folder, labelled=False)
+    rng = np.random.default_rng(1)
+    kept = Replay()
+    for _ in range(9):
+        drawn = dataset.draw(1, rng)
+        labelled = drawn.with_labels(labels_of(drawn.unpack().positions))
+        kept.keep(drawn.kind, kept.next_rows(drawn.kind, len(drawn.words)), labelled)
+        positions, labels = kept.records(drawn.kind, *kept.draw(drawn.kind, rng)).unpack()
+        torch.testing.assert_close(labels, labels_of(positions), rtol=1e-3, atol=1e-3)
+
+
 def test_a_run_that_has_diverged_keeps_its_last_checkpoint(folder, tmp_path):
     training = started(folder)
     training.student.net.tip.data[0] = torch.nan
@@ -234,15 +256,20 @@ def record(function):
     return Recording(result, graph.replay)
 
 
-def test_captured_steps_train_as_plain_ones_do(folder):
+@pytest.mark.parametrize(("replays", "recordings"), [(False, 5), (True, 7)])
+def test_captured_steps_train_as_plain_ones_do(folder, replays, recordings):
     plain = started(folder)
     captured = started(folder)
-    plain.fast = captured.fast = Layers()
+    for training in (plain, captured):
+        training.fast = Layers()
+        if replays:
+            training.plan.uses_per_batch = 2
+            training.replay = Replay()
     captured.graphs = Graphs(CPU, record)
-    torch.testing.assert_close(run(captured, 16), run(plain, 16))
-    assert len(captured.graphs.recordings) == 5
+    torch.testing.assert_close(run(captured, 24), run(plain, 24))
+    assert len(captured.graphs.recordings) == recordings
 
 
 def test_a_step_keeps_to_its_device(folder):
     """The meta device refuses tensors from the CPU, as a GPU does."""
-    assert all(tensor.is_meta for tensor in run(started(folder, torch.device("meta")), 6))
+    assert all(tensor.is_meta for tensor in run(started(folder, torch.device("meta"), uses=2), 6))

@@ -13,7 +13,10 @@ from growth import deepened
 from label_file import Size
 from model import Network
 from symmetry import is_tied, tie
-from training import Plan, Ramp, Training
+from training import MapBatches, Plan, Ramp, Training
+
+# The seconds between looks at the folder, which `go-gtp label` may still be writing to.
+STRETCH = 10
 
 
 def ramp(text: str) -> Ramp:
@@ -29,16 +32,16 @@ def arguments() -> argparse.Namespace:
     add("--resume", type=Path, help="a network file to start from, in place of random weights")
     add("--blocks", type=int, default=10, help="with --resume, more blocks deepen the network")
     add("--width", type=int, default=64, help="and more channels, a multiple of 16, widen it")
+    add("--untied", action="store_true", help="do without tied weights, which pays in a long run")
     add("--guide", type=Path, help="the online teacher: a KataGo network, for the positions without labels")
     add("--samples", type=int, default=1_000_000, help="the length of the run")
+    add("--finish-in", type=float, metavar="MINUTES", help="fit the length of the run to this time instead")
     add("--rate", type=ramp, default="0.008:0", help="the learning rate, as START:END")
     add("--hints", type=ramp, default="24:1", help="the weight of the loss on the online teacher's trunk, likewise")
     add("--stored", type=ramp, default="0:0.3", help="with --guide, the share of steps on stored labels, likewise")
     add("--batch", type=int, default=24, help="in 19x19 boards; a batch of smaller ones has more")
     add("--batches", type=int, default=2, help="in a step, each of its own board size")
-    add(
-        "--showings", type=int, default=4, help="data echoing: on a CPU, the uses of each batch that is labelled online"
-    )
+    add("--showings", type=int, default=4, help="data echoing: the uses of each batch that is labelled online")
     add("--workers", type=int, default=1, help="cores to share a step's batches among")
     add("--report", type=float, default=300, help="seconds between reports and checkpoints")
     add("--minutes", type=float, default=float("inf"), help="stop early, to go on later")
@@ -49,10 +52,11 @@ def starting_network(args: argparse.Namespace) -> tuple[Network, int]:
     """The network, and the samples that it has seen."""
     if not args.resume:
         net = Network(args.blocks, args.width)
-        tie(net)
+        if not args.untied:
+            tie(net)
         return net, 0
     earlier = network_file.read(args.resume, args.width)
-    if is_tied(network_file.read(args.resume).net):
+    if not args.untied and is_tied(network_file.read(args.resume).net):
         # The channels that widening adds are random, so they need tying.
         tie(earlier.net)
     return deepened(earlier.net, args.blocks), earlier.samples
@@ -79,12 +83,40 @@ def plan_of(args: argparse.Namespace) -> Plan:
         boards_per_batch=args.batch,
         batches_per_step=args.batches,
         uses_per_batch=args.showings,
+        keeps_ties=not args.untied,
     )
+
+
+class Pace:
+    """Keeps setting the length of a run to what its speed so far will reach by the time that it must finish."""
+
+    def __init__(self, training: Training, finish: float) -> None:
+        self.training = training
+        self.finish = finish
+        self.start = time.monotonic()
+        self.samples_at_start = training.samples
+        # A guess, until the first stretch has been timed.
+        training.plan.samples = max(training.plan.samples, 2 * training.samples)
+
+    def update(self) -> None:
+        now = time.monotonic()
+        samples = self.training.samples
+        speed = (samples - self.samples_at_start) / (now - self.start)
+        self.training.plan.samples = samples + int(speed * max(0, self.finish - now))
+
+
+def run_stretch(training: Training, until: float, map_batches: MapBatches) -> None:
+    training.step(map_batches)
+    while training.progress() < 1 and time.monotonic() < until:
+        training.step(map_batches)
+    training.labelled.refresh()
+    training.unlabelled.refresh()
 
 
 def main() -> None:
     args = arguments()
-    deadline = time.monotonic() + 60 * args.minutes
+    start = time.monotonic()
+    deadline = start + 60 * args.minutes
     torch.manual_seed(0)
     prepare_thread()
     net, earlier_samples = starting_network(args)
@@ -94,21 +126,22 @@ def main() -> None:
         training.restore(checkpoint_path)
     elif args.resume and args.guide:
         training.fit_hints()
+    pace = Pace(training, start + 60 * args.finish_in) if args.finish_in else None
 
-    uses_threads = args.workers > 1 and training.device.type == "cpu"
     with ThreadPoolExecutor(args.workers, initializer=prepare_thread) as threads:
+        uses_threads = args.workers > 1 and training.device.type == "cpu"
+        map_batches: MapBatches = threads.map if uses_threads else map
         while True:
             next_report = min(deadline, time.monotonic() + args.report)
             while training.progress() < 1 and time.monotonic() < next_report:
-                training.step(threads.map if uses_threads else map)
+                run_stretch(training, min(next_report, time.monotonic() + STRETCH), map_batches)
+                if pace:
+                    pace.update()
             checkpoint.save(checkpoint_path, training.optimiser, training.samples)
             network_file.write(training.average.net, earlier_samples + training.samples, args.output)
             report(training)
             if training.progress() == 1 or time.monotonic() >= deadline:
                 return
-            # `go-gtp label` may still be writing.
-            training.labelled.refresh()
-            training.unlabelled.refresh()
 
 
 if __name__ == "__main__":

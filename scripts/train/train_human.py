@@ -1,6 +1,7 @@
 """Teaches a copy of the main network what people of each rank play. A run that is stopped goes on where it was."""
 
 import argparse
+import functools
 import time
 from pathlib import Path
 from typing import NamedTuple
@@ -8,8 +9,9 @@ from typing import NamedTuple
 import checkpoint
 import network_file
 import torch
+from capture import graphs_on
 from devices import choose_device, prepare_thread
-from layers import Layers, NativeLayers
+from layers import GpuLayers, Layers, NativeLayers
 from model import SCORE_UNIT, Network, Outputs, RankEncoder
 from objective import ILLEGAL
 from optimiser import Optimiser, flat_gradient
@@ -19,8 +21,8 @@ from torch.nn import functional
 from training import WARM_UP_STEPS
 
 WEIGHTS = {"policy": 1.0, "outcome": 0.1, "score": 0.05, "ownership": 0.5}
-VALIDATION_MOVES = 1536
-VALIDATION_BATCH = 64
+# A report is measured on at most this many steps' worth of moves.
+VALIDATION_BATCHES = 40
 AVERAGED_STEPS = 330
 
 
@@ -78,7 +80,8 @@ class HumanTraining:
         self.args = args
         self.checkpoint = args.output.with_suffix(".checkpoint")
         self.device = choose_device()
-        self.layers = NativeLayers(exact=True) if self.device.type == "cpu" else Layers()
+        self.layers = NativeLayers(exact=True) if self.device.type == "cpu" else GpuLayers()
+        self.graphs = graphs_on(self.device)
         start = network_file.read(args.start)
         # A human-style network's name counts only the moves of people that it has seen.
         self.earlier_samples = start.samples if start.encoder else 0
@@ -86,7 +89,7 @@ class HumanTraining:
         self.sources: list[Source] = []
         for entry in args.batch.split(","):
             side, count = map(int, entry.split(":"))
-            examples = Examples(args.examples / f"{side}.moves", seed=side + self.earlier_samples)
+            examples = Examples(args.examples / f"{side}.moves", seed=side + self.earlier_samples, device=self.device)
             examples.keep(count * args.steps, seed=side)
             self.sources.append(Source(examples, count))
         self.per_step = sum(source.per_step for source in self.sources)
@@ -99,24 +102,29 @@ class HumanTraining:
         if self.checkpoint.exists():
             self.steps = checkpoint.restore(self.checkpoint, self.optimiser) // self.per_step
 
+    def gradient(self, examples: Examples, words: Tensor, symmetries: Tensor) -> Tensor:
+        moves = examples.unpack(words, symmetries)
+        terms = [WEIGHTS[name] * term for name, term in losses(self.human(self.layers, moves), moves).items()]
+        return flat_gradient(torch.stack(terms).sum() * len(words) / self.per_step, self.human)
+
     def step(self) -> None:
         gradients = []
         for examples, count in self.sources:
-            moves = examples.batch(self.steps * count, count, self.device)
-            terms = [WEIGHTS[name] * term for name, term in losses(self.human(self.layers, moves), moves).items()]
-            gradients.append(flat_gradient(torch.stack(terms).sum() * count / self.per_step, self.human))
+            gradient = functools.partial(self.gradient, examples)
+            gradients.append(self.graphs.run(examples.side, gradient, *examples.batch(self.steps * count, count)))
         self.steps += 1
         warm_up = self.steps / WARM_UP_STEPS
         decay = 1 - self.steps / (self.args.steps + 1)
         rate = self.args.rate * min(warm_up, decay)
-        self.optimiser.step(torch.stack(gradients).sum(0), torch.tensor(rate, device=self.device))
+        self.graphs.run("update", self.optimiser.step, torch.stack(gradients).sum(0), torch.tensor(rate))
 
     @torch.no_grad()
-    def validate(self, examples: Examples) -> str:
+    def validate(self, examples: Examples, batch: int) -> str:
         move_losses = []
         hits = []
-        for start in range(0, min(VALIDATION_MOVES, len(examples.held_out)), VALIDATION_BATCH):
-            moves = examples.read(examples.held_out[start : start + VALIDATION_BATCH], start, self.device)
+        for start in range(0, min(VALIDATION_BATCHES * batch, len(examples.held_out)), batch):
+            stored = examples.read(examples.held_out[start : start + batch], start)
+            moves = examples.unpack(*(tensor.to(self.device) for tensor in stored))
             policy = self.average(self.layers, moves).policy
             move_losses += functional.cross_entropy(policy, moves.played, reduction="none").tolist()
             hits += (policy.argmax(1) == moves.played).tolist()
@@ -127,7 +135,7 @@ class HumanTraining:
         samples = self.steps * self.per_step
         checkpoint.save(self.checkpoint, self.optimiser, samples)
         network_file.write(self.average.net, self.earlier_samples + samples, self.args.output, self.average.encoder)
-        figures = "; ".join(self.validate(source.examples) for source in self.sources)
+        figures = "; ".join(self.validate(*source) for source in self.sources)
         print(f"step {self.steps}, {time.process_time() / 60:.1f} CPU-minutes: {figures}", flush=True)
 
 

@@ -9,7 +9,6 @@ It does that for a few batches, each of one board size, and the optimiser takes 
 `docs/training.md` gives the reasons for the method.
 """
 
-import functools
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -19,26 +18,27 @@ from typing import NamedTuple
 import checkpoint
 import numpy as np
 import torch
-from capture import Graphs, cuda_recorder
+from capture import graphs_on
 from data import Dataset, Labels, Positions, Records
 from data_echoing import DataEchoing
 from hints import Hints, sampled
 from label_file import Kind, Size
-from layers import Layers, NativeLayers
+from layers import GpuLayers, Layers, NativeLayers
 from model import Network, Outputs
 from objective import figures, total_loss, with_lead_corrected
 from optimiser import Optimiser, flat_gradient
+from replay import Replay
 from symmetry import Ties, is_tied
 from teacher import Teacher
 from torch import Tensor, nn
 
 WARM_UP_STEPS = 100
 AVERAGED_STEPS = 600
-# From this share of the run on, Winograd's method does without 16-bit operands, whose noise it magnifies.
+# On a CPU, from this share of the run on, Winograd's method does without 16-bit operands, whose noise it magnifies.
 EXACT_FROM = 0.94
 # The most positions of each kind that a report is measured on.
 VALIDATION_POSITIONS = 600
-# The hints are set up from this many batches, each as large as four 19x19 boards.
+# The hints are set up from this many batches. On a CPU each is only as large as four 19x19 boards.
 CALIBRATION_BATCHES = 16
 FITTING_BATCHES = 32
 SET_UP_BOARDS = 4
@@ -66,6 +66,7 @@ class Plan:
     batches_per_step: int
     uses_per_batch: int = 1
     """More than 1 turns on data echoing."""
+    keeps_ties: bool = True
 
 
 class OnlineLabels(NamedTuple):
@@ -93,6 +94,10 @@ class BatchGradient(NamedTuple):
     samples: int
 
 
+# A `map`, which may use threads.
+MapBatches = Callable[..., Iterator[BatchGradient]]
+
+
 class Student(nn.Module):
     """All that is trained: the network, and the hints that are thrown away afterwards."""
 
@@ -110,14 +115,13 @@ class Training:
         self.samples = 0
         self.steps = 0
         on_cpu = device.type == "cpu"
-        on_gpu = device.type == "cuda"
-        self.fast = NativeLayers(exact=False) if on_cpu else Layers()
+        self.fast = NativeLayers(exact=False) if on_cpu else GpuLayers()
         self.exact = NativeLayers(exact=True) if on_cpu else Layers()
-        self.graphs = Graphs(device, cuda_recorder() if on_gpu else None)
+        self.graphs = graphs_on(device)
 
         # Integers add a sixth of a point of noise to the teacher's scores, where bfloat16 would add a whole one.
         teachers_layers = self.exact if self.fast.rounding == torch.bfloat16 else self.fast
-        self.teacher = Teacher(teacher, teachers_layers, device, bfloat16=on_gpu) if teacher else None
+        self.teacher = Teacher(teacher, teachers_layers, device, half=device.type == "cuda") if teacher else None
         self.labelled = Dataset(folder, labelled=True)
         self.unlabelled = Dataset(folder, labelled=False)
         if teacher and not self.unlabelled:
@@ -125,12 +129,14 @@ class Training:
         if not teacher and not self.labelled:
             raise SystemExit(f"{folder} holds no labels")
         self.echoing: DataEchoing[LabelledBatch] | None = None
-        # On a GPU the teacher is part of the captured step.
-        if on_cpu and plan.uses_per_batch > 1:
+        self.replay: Replay | None = None
+        if plan.uses_per_batch > 1 and on_cpu:
             self.echoing = DataEchoing(plan.uses_per_batch)
+        elif plan.uses_per_batch > 1:
+            self.replay = Replay()
 
         student = Student(net, self.teacher)
-        self.ties = Ties(student, device) if is_tied(net) else None
+        self.ties = Ties(student, device) if plan.keeps_ties and is_tied(net) else None
         self.student = student.to(device)
         if self.teacher:
             batches = self.set_up_batches(CALIBRATION_BATCHES)
@@ -144,8 +150,10 @@ class Training:
         return self.optimiser.average
 
     def set_up_batches(self, count: int) -> Iterator[Positions]:
+        # A GPU's kernels are tuned for the first batch that they meet.
+        boards = SET_UP_BOARDS if self.device.type == "cpu" else self.plan.boards_per_batch
         for seed in range(count):
-            records = self.unlabelled.draw(SET_UP_BOARDS, np.random.default_rng(seed))
+            records = self.unlabelled.draw(boards, np.random.default_rng(seed))
             yield records.to(self.device).unpack().positions
 
     @torch.no_grad()
@@ -192,14 +200,54 @@ class Training:
         outputs, trunks = student.net(layers, positions.planes, positions.inputs, context)
         return Comparison(outputs, online.labels, student.hints(trunks, online.trunks, layers.rounding))
 
-    def gradient(
-        self, kind: Kind, words: Tensor, symmetries: Tensor, hint_weight: Tensor, online: OnlineLabels | None = None
-    ) -> Tensor:
-        """Takes the records in parts, since the inputs of a captured graph must be tensors."""
-        layers = self.exact if self.progress() >= EXACT_FROM else self.fast
-        outputs, labels, hint_loss = self.compare(self.student, layers, Records(kind, words, symmetries), online)
-        loss = total_loss(outputs, labels, siblings=kind.siblings) + hint_weight * hint_loss
+    def gradient(self, records: Records, hint_weight: Tensor | float, online: OnlineLabels | None = None) -> Tensor:
+        is_exact = self.device.type == "cpu" and self.progress() >= EXACT_FROM
+        outputs, labels, hint_loss = self.compare(self.student, self.exact if is_exact else self.fast, records, online)
+        loss = total_loss(outputs, labels, siblings=records.kind.siblings) + hint_weight * hint_loss
         return flat_gradient(loss, self.student)
+
+    def drawn_gradient(self, drawn: Records, hint_weight: Tensor) -> BatchGradient:
+        """The inputs of a captured graph must be tensors, so here and below it takes the records in parts."""
+
+        def gradient(words: Tensor, symmetries: Tensor, weight: Tensor) -> Tensor:
+            return self.gradient(Records(drawn.kind, words, symmetries), weight)
+
+        result = self.graphs.run(drawn.kind, gradient, drawn.words, drawn.symmetries, hint_weight)
+        return BatchGradient(result, len(drawn.words))
+
+    def kept_gradient(self, replay: Replay, drawn: Records, hint_weight: Tensor) -> BatchGradient:
+        """As `drawn_gradient`, and keeps the online teacher's labels."""
+
+        def gradient(words: Tensor, symmetries: Tensor, weight: Tensor, rows: Tensor) -> Tensor:
+            records = Records(drawn.kind, words, symmetries)
+            online = self.ask_teacher(records.unpack().positions)
+            replay.keep(drawn.kind, rows, records.with_labels(online.labels))
+            return self.gradient(records, weight, online)
+
+        rows = replay.next_rows(drawn.kind, len(drawn.words))
+        result = self.graphs.run(("kept", drawn.kind), gradient, drawn.words, drawn.symmetries, hint_weight, rows)
+        return BatchGradient(result, len(rows))
+
+    def replayed_gradient(self, replay: Replay, kind: Kind, rng: np.random.Generator) -> BatchGradient:
+        def gradient(rows: Tensor, symmetries: Tensor) -> Tensor:
+            return self.gradient(replay.records(kind, rows, symmetries), hint_weight=0)
+
+        rows, symmetries = replay.draw(kind, rng)
+        return BatchGradient(self.graphs.run(("replayed", kind), gradient, rows, symmetries), len(rows))
+
+    def batch_gradient(
+        self, dataset: Dataset, slot: int, rng: np.random.Generator, hint_weight: Tensor
+    ) -> BatchGradient:
+        """`slot` tells a step's batches apart."""
+        if self.echoing and not dataset.labelled:
+            records, online = self.echoing.batch(self.steps, slot, self.batch_to_echo)
+            return BatchGradient(self.gradient(records, hint_weight, online), len(records.words))
+        if not self.replay or dataset.labelled:
+            return self.drawn_gradient(dataset.draw(self.plan.boards_per_batch, rng), hint_weight)
+        is_new = (self.steps * self.plan.batches_per_step + slot) % self.plan.uses_per_batch == 0
+        if not is_new and self.replay.has(kind := dataset.draw_kind(rng)):
+            return self.replayed_gradient(self.replay, kind, rng)
+        return self.kept_gradient(self.replay, dataset.draw(self.plan.boards_per_batch, rng), hint_weight)
 
     def stored_share(self) -> float:
         if not self.teacher:
@@ -208,8 +256,7 @@ class Training:
             return 0.0
         return self.plan.stored_share.at(self.progress())
 
-    def step(self, map_batches: Callable[..., Iterator[BatchGradient]] = map) -> None:
-        """`map_batches` is a `map`, which may use threads."""
+    def step(self, map_batches: MapBatches = map) -> None:
         progress = self.progress()
         # Seeded by the place in the run, so that a resumed run draws what an unbroken one would.
         rng = np.random.default_rng([self.plan.samples, self.samples])
@@ -219,14 +266,7 @@ class Training:
         hint_weight = torch.tensor(self.plan.hint_weight.at(progress))
 
         def run_batch(slot: int) -> BatchGradient:
-            if self.echoing and not dataset.labelled:
-                records, online = self.echoing.batch(self.steps, slot, self.batch_to_echo)
-                gradient = self.gradient(*records, hint_weight, online)
-            else:
-                records = dataset.draw(self.plan.boards_per_batch, rng_by_slot[slot])
-                function = functools.partial(self.gradient, records.kind)
-                gradient = self.graphs.run(records.kind, function, records.words, records.symmetries, hint_weight)
-            return BatchGradient(gradient, len(records.words))
+            return self.batch_gradient(dataset, slot, rng_by_slot[slot], hint_weight)
 
         batches = list(map_batches(run_batch, range(self.plan.batches_per_step)))
         self.steps += 1

@@ -1,8 +1,10 @@
 """The blocks of KataGo's transformers, read from a file as functions of a trunk, [board, y, x, channel]."""
 
+import functools
 from collections.abc import Callable
 
 import torch
+from fusion import fused
 from katago_file import Tokens
 from torch import Tensor
 from torch.nn import functional
@@ -10,11 +12,18 @@ from torch.nn import functional
 Function = Callable[[Tensor], Tensor]
 
 
+@fused
+def rms_normed(rows: Tensor, gain: Tensor, epsilon: float) -> Tensor:
+    x = rows.float()
+    return (gain * x * (x.square().mean(1, keepdim=True) + epsilon).rsqrt()).to(rows.dtype)
+
+
 def rms(tokens: Tokens) -> Function:
+    """For rows, [point, channel]."""
     (channels,) = tokens.header(1)
     epsilon = float(tokens.word())
     gain = tokens.floats(channels)
-    return lambda x: functional.rms_norm(x.float(), (channels,), gain, epsilon)
+    return lambda rows: rms_normed(rows, gain, epsilon)
 
 
 def rms_tip(tokens: Tokens) -> Function:
@@ -28,6 +37,12 @@ def rms_tip(tokens: Tokens) -> Function:
     return lambda x: gain * x * (x.square().mean(over, keepdim=True) + epsilon).rsqrt() + bias
 
 
+@fused
+def gated(rows: Tensor) -> Tensor:
+    activated, linear = rows.chunk(2, 1)
+    return functional.silu(activated) * linear
+
+
 def feed_forward(tokens: Tokens) -> Function:
     """SwiGLU. Its two first matrices are joined into one."""
     tokens.numbers(3)
@@ -36,8 +51,8 @@ def feed_forward(tokens: Tokens) -> Function:
     last = tokens.matrix()
 
     def block(trunk: Tensor) -> Tensor:
-        activated, linear = (norm(trunk) @ first).chunk(2, 3)
-        return trunk + (functional.silu(activated) * linear) @ last
+        rows = trunk.flatten(0, 2)
+        return torch.addmm(rows, gated(norm(rows) @ first), last).view_as(trunk)
 
     return block
 
@@ -56,17 +71,20 @@ def rope_steps(tokens: Tokens, heads: int, width: int, *, learned: bool) -> Tens
     return torch.tensor([steps] * heads, device=tokens.device)
 
 
-def rotated(x: Tensor, steps: Tensor) -> Tensor:
-    """Rotary position encoding of `x`, which is [board, y, x, head, channel]."""
-    rows = torch.arange(x.shape[1], device=x.device)
-    columns = torch.arange(x.shape[2], device=x.device)
+def rope_tables(steps: Tensor, height: int, width: int) -> tuple[Tensor, Tensor]:
+    """The cosines and the signed sines that `rotated` takes, [point, channel]."""
+    rows = torch.arange(height, device=steps.device)
+    columns = torch.arange(width, device=steps.device)
     angles = columns[:, None, None] * steps[..., 0] + rows[:, None, None, None] * steps[..., 1]
-    cos = angles.cos()
-    sin = angles.sin()
-    first = x[..., 0::2]
-    second = x[..., 1::2]
-    # Queries and keys get the same order of channels, so the pairs need not be put back together.
-    return torch.cat([first * cos - second * sin, first * sin + second * cos], 4).to(x.dtype)
+    angles = torch.cat([-angles, angles], 3).view(height * width, -1)
+    return angles.cos(), angles.sin()
+
+
+@fused
+def rotated(x: Tensor, cos: Tensor, sin: Tensor, head_width: int) -> Tensor:
+    """Rotary position encoding of `x`, [board, point, channel]. A head's first half is paired with its second."""
+    partners = x.unflatten(2, (-1, 2, head_width // 2)).flip(3).flatten(2)
+    return (x * cos + partners * sin).to(x.dtype)
 
 
 def attention(tokens: Tokens) -> Function:
@@ -80,21 +98,26 @@ def attention(tokens: Tokens) -> Function:
     norm = rms(tokens)
     to_queries = tokens.matrix()
     to_keys = unshared(tokens.matrix(), key_width)
+    # The file pairs neighbouring channels. Queries and keys are reordered alike, which leaves their products alone.
+    to_both = torch.cat([to_queries, to_keys], 1).unflatten(1, (2 * heads, -1, 2)).mT.flatten(1)
     to_values = unshared(tokens.matrix(), value_width)
     last = tokens.matrix()
-    steps = None
+    tables = None
     if has_rope:
         steps = rope_steps(tokens, key_heads, key_width, learned=bool(learned)).repeat_interleave(sharing, 0)
+        tables = functools.cache(functools.partial(rope_tables, steps.repeat(2, 1, 1)))
 
     def block(trunk: Tensor) -> Tensor:
-        x = norm(trunk)
-        queries, keys, values = ((x @ to).view(*x.shape[:3], heads, -1) for to in (to_queries, to_keys, to_values))
-        if steps is not None:
-            queries = rotated(queries, steps)
-            keys = rotated(keys, steps)
+        boards, height, width, _ = trunk.shape
+        rows = trunk.flatten(0, 2)
+        x = norm(rows).view(boards, height * width, -1)
+        both = x @ to_both
+        if tables:
+            both = rotated(both, *tables(height, width), key_width)
+        parts = (*both.chunk(2, 2), x @ to_values)
         # Attention takes [board, head, point, channel].
-        queries, keys, values = (part.flatten(1, 2).transpose(1, 2) for part in (queries, keys, values))
+        queries, keys, values = (part.unflatten(2, (heads, -1)).transpose(1, 2) for part in parts)
         mixed = functional.scaled_dot_product_attention(queries, keys, values)
-        return trunk + mixed.transpose(1, 2).reshape(*trunk.shape[:3], -1) @ last
+        return torch.addmm(rows, mixed.transpose(1, 2).reshape(len(rows), -1), last).view_as(trunk)
 
     return block

@@ -18,9 +18,7 @@ use crate::score::Points;
 const MOST_VISITS: i64 = 8_000_000;
 const MOST_SECONDS: f64 = 1e6;
 /// What `--model` calls the built-in network.
-const EMBEDDED: &str = "embedded";
-/// The network that advice takes once it is fetched.
-const ADVISER: &str = "b10c384";
+pub(super) const EMBEDDED: &str = "embedded";
 
 #[derive(Debug, Clone, clap::Args)]
 #[command(next_help_heading = "Engine options")]
@@ -46,7 +44,7 @@ pub(super) struct EngineFlags {
     #[arg(long, global = true)]
     pub rules: Option<RuleSet>,
     /// A KataGo network in place of the embedded one: a file, a name from `go-gtp networks`, or
-    /// `embedded`
+    /// `embedded`. Without it, advice takes b10c384 once that is fetched
     #[arg(long, global = true, value_name = "FILE|NAME")]
     pub model: Option<PathBuf>,
     /// A human-style network in place of the embedded one
@@ -64,7 +62,7 @@ pub(super) struct EngineFlags {
     pub threads: Option<NonZeroUsize>,
     /// auto, avx512, avx2, ssse3, neon or portable; all play the same moves
     #[arg(long, global = true, default_value = "auto")]
-    kernel: Kernel,
+    pub kernel: Kernel,
     /// auto multiplies in integers, which is faster; exact uses 32-bit floats
     #[arg(long, global = true, default_value_t, value_name = "auto|exact")]
     precision: Precision,
@@ -121,6 +119,12 @@ pub(super) fn load_network(model: &Path) -> anyhow::Result<Network> {
     }
     let path = networks::resolve(model)?;
     Network::from_file(&path).with_context(|| format!("cannot load the network {}", path.display()))
+}
+
+/// How records and reports name `--model`: without its folder, since they may be passed on.
+pub(super) fn model_name(model: &Path) -> String {
+    let name = model.file_name().unwrap_or_default();
+    name.to_string_lossy().into_owned()
 }
 
 impl EngineFlags {
@@ -217,18 +221,6 @@ impl EngineFlags {
             model,
             ..self.clone()
         }
-    }
-
-    /// The same with the best network at hand, unless `--model` names one.
-    pub fn for_advice(&self) -> Self {
-        let fetched = || networks::is_fetched(ADVISER).then(|| ADVISER.into());
-        self.with_model(self.model.clone().or_else(fetched))
-    }
-
-    /// The network, as `--model` would name it.
-    pub fn network_name(&self) -> String {
-        let model = self.model.as_deref().unwrap_or(Path::new(EMBEDDED));
-        model.display().to_string()
     }
 
     /// The files of the networks that are given.

@@ -1,5 +1,6 @@
 //! The command line. Its Rust items serve the binary and are no part of the library's interface.
 
+mod adviser;
 mod arguments;
 mod bench;
 mod flags;

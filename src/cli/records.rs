@@ -9,8 +9,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, ensure};
 use same_file::Handle;
 
+use super::adviser::ADVICE_NETWORK;
 use super::flags::EngineFlags;
 use super::listing::list_files;
+use super::networks;
 use super::terminal::note;
 use crate::board::Color;
 use crate::bot::Rank;
@@ -111,6 +113,7 @@ impl Inputs {
             .into_iter()
             .map(Path::to_owned)
             .chain(flags.network_files())
+            .chain(networks::fetched_file(ADVICE_NETWORK))
             .collect();
         let reads_stdin = given.iter().any(|path| path == Path::new("-"));
         Self {

@@ -47,10 +47,11 @@ pub fn run(args: &Args, flags: &EngineFlags) -> anyhow::Result<()> {
         "the records hold no game of {MOVES_APART} moves"
     );
 
-    let start_from = (!args.from_scratch).then(|| Policy::clone(&Policy::embedded()));
+    let start_from = (!args.from_scratch).then(|| Policy::clone(&Policy::embedded(flags.kernel)));
     let mut trainer = SolverTrainer::new(
         boards,
         start_from,
+        flags.kernel,
         flags.seed.unwrap_or_else(platform::random_seed),
     );
     let duration = Duration::from_secs(60 * u64::from(args.minutes));

@@ -3,6 +3,7 @@
 //! Only a proof counts. A fight that is too open or too long is left to the network.
 
 use crate::board::{Board, Color, Move, PointSet, Vertex};
+use crate::net::Kernel;
 use crate::platform::Instant;
 use crate::solve::{Budget, Frame, Line, Side, Surroundings, Terms, reader};
 
@@ -13,6 +14,7 @@ const NODES_AT_A_GLANCE: u64 = 20;
 /// The fights of one board.
 pub(super) struct Fights<'a> {
     surroundings: Surroundings<'a>,
+    kernel: Kernel,
     deadline: Option<Instant>,
 }
 
@@ -34,9 +36,15 @@ pub(super) struct Answer {
 
 impl<'a> Fights<'a> {
     /// The stones that look dead are never taken to be safe.
-    pub fn new(board: &'a Board, looking_dead: PointSet, deadline: Option<Instant>) -> Self {
+    pub fn new(
+        board: &'a Board,
+        looking_dead: PointSet,
+        kernel: Kernel,
+        deadline: Option<Instant>,
+    ) -> Self {
         Self {
             surroundings: Surroundings::of(board).with_looking_dead(looking_dead),
+            kernel,
             deadline,
         }
     }
@@ -45,6 +53,7 @@ impl<'a> Fights<'a> {
     pub fn on<'b>(&self, board: &'b Board) -> Fights<'b> {
         Fights {
             surroundings: self.surroundings.on(board),
+            kernel: self.kernel,
             deadline: self.deadline,
         }
     }
@@ -67,7 +76,8 @@ impl<'a> Fights<'a> {
         };
         let mut budget = Budget::nodes(nodes).until(self.deadline);
         let first = fight.side_of(question.first);
-        let verdict = reader(&fight).read(Line::start(first, question.terms), &mut budget)?;
+        let verdict =
+            reader(&fight, self.kernel).read(Line::start(first, question.terms), &mut budget)?;
         let winning_move = verdict.best.filter(|_| verdict.winner == first);
         Some(Answer {
             winner: verdict.winner,

@@ -82,7 +82,8 @@ impl Judge {
         }
 
         let survey = Survey::new(scheduler, board, effort, deadline);
-        let (marks, proved) = verdict::marks(board, suicide, &survey, effort, deadline);
+        let kernel = scheduler.kernel();
+        let (marks, proved) = verdict::marks(board, suicide, &survey, effort, kernel, deadline);
         let judgement = Judgement::new(board, marks, proved, &survey);
 
         let may_be_cut_short = deadline.is_some() || scheduler.is_cancelled();

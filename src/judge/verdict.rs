@@ -11,6 +11,7 @@ use super::fights::{Fights, Question};
 use super::survey::Survey;
 use crate::board::{Board, Color, PointSet, Suicide};
 use crate::game::Marks;
+use crate::net::Kernel;
 use crate::platform::Instant;
 use crate::score::FinalPosition;
 use crate::solve::{Side, Terms};
@@ -28,10 +29,11 @@ pub(super) fn marks(
     suicide: Suicide,
     survey: &Survey,
     effort: Effort,
+    kernel: Kernel,
     deadline: Option<Instant>,
 ) -> (Marks, PointSet) {
     let benson = Benson::of(board, suicide);
-    let trial = Trial::new(board, survey, &benson, effort, deadline);
+    let trial = Trial::new(board, survey, &benson, effort, kernel, deadline);
 
     let mut verdict = Verdict::new(board, benson.dead | trial.dead_by_survey());
     let proved_dead = trial.condemn_the_capturable(&mut verdict);
@@ -91,6 +93,7 @@ impl<'a> Trial<'a> {
         survey: &Survey,
         benson: &Benson,
         effort: Effort,
+        kernel: Kernel,
         deadline: Option<Instant>,
     ) -> Self {
         let mut chains: Vec<SurveyedChain> = Color::BOTH
@@ -107,7 +110,7 @@ impl<'a> Trial<'a> {
         Self {
             board,
             chains,
-            fights: Fights::new(board, looking_dead | benson.dead, deadline),
+            fights: Fights::new(board, looking_dead | benson.dead, kernel, deadline),
             effort,
         }
     }

@@ -12,6 +12,7 @@ use std::cmp::Reverse;
 
 use super::fights::{Answer, Fights, Question};
 use crate::board::{Board, Color, PointSet, Vertex};
+use crate::net::Kernel;
 use crate::platform::Instant;
 use crate::solve::{Side, Terms};
 
@@ -24,9 +25,10 @@ pub(crate) fn vital_moves(
     board: &Board,
     dead: PointSet,
     mover: Color,
+    kernel: Kernel,
     deadline: Option<Instant>,
 ) -> Vec<Vertex> {
-    let fights = Fights::new(board, dead, deadline);
+    let fights = Fights::new(board, dead, kernel, deadline);
     // The answer, if it shows that `first` wins the fight over the chain by moving first.
     let win_for = |first: Color, chain: PointSet, owner: Color| -> Option<Answer> {
         let answer = fights.read(Question {
@@ -85,7 +87,13 @@ mod tests {
     fn vital(top: &str, mover: Color) -> String {
         let diagram = format!("{top}\nX X X X X X X\n. X . X . X .");
         let board: Board = diagram.parse().unwrap();
-        join(vital_moves(&board, PointSet::EMPTY, mover, None))
+        join(vital_moves(
+            &board,
+            PointSet::EMPTY,
+            mover,
+            Kernel::default(),
+            None,
+        ))
     }
 
     #[test]

@@ -104,6 +104,12 @@ impl Network {
         self.model().weights
     }
 
+    /// Whether an evaluation costs many times the embedded network's, so that searches must be short.
+    pub(crate) fn is_large(&self) -> bool {
+        const LARGE_WEIGHTS: usize = 5_000_000;
+        self.weights() > LARGE_WEIGHTS
+    }
+
     /// The version of KataGo's file format.
     pub(crate) fn version(&self) -> u32 {
         self.model().version

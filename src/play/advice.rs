@@ -9,6 +9,8 @@ use crate::game::Game;
 use crate::solve::{Fate, Solution, Solver, is_set_problem};
 
 const HINT_VISITS: u32 = 400;
+/// A large network sees more in these few, and the person is waiting.
+const LARGE_NETWORK_HINT_VISITS: u32 = 32;
 const HINT_NODES: u64 = 300_000;
 const ESTIMATE_VISITS: u32 = 100;
 /// A point is likely a colour's above this ownership, where -1 is surely the opponent's and 1 is
@@ -56,7 +58,9 @@ pub struct PositionEstimate {
 /// For the colour whose turn it is.
 pub(super) fn hint(bot: &Bot, game: &Game, control: Control<'_>) -> Result<Hint, Cancelled> {
     let solution = solve_if_a_problem(bot, game, &control);
-    let visits = if solution.is_some() {
+    let visits = if bot.options().network.is_large() {
+        LARGE_NETWORK_HINT_VISITS
+    } else if solution.is_some() {
         ESTIMATE_VISITS
     } else {
         HINT_VISITS

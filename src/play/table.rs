@@ -16,6 +16,8 @@ use crate::sgf::{Record, Replay, SgfError, name_property};
 pub struct Table {
     game: Game,
     bot: Bot,
+    /// With none, the bot gives the hints itself.
+    adviser: Option<Bot>,
     person: Color,
     person_name: Option<String>,
     model_name: Option<String>,
@@ -46,6 +48,7 @@ impl Table {
         Self {
             game,
             bot,
+            adviser: None,
             person,
             person_name: None,
             model_name: None,
@@ -73,6 +76,12 @@ impl Table {
         }
     }
 
+    /// Takes the hints from another bot, such as one with a stronger network. The opponent's moves,
+    /// the estimates and the count do not change.
+    pub fn set_adviser(&mut self, adviser: Bot) {
+        self.adviser = Some(adviser);
+    }
+
     /// Names the person in the record.
     pub fn set_person_name(&mut self, name: impl Into<String>) {
         self.person_name = Some(name.into());
@@ -94,6 +103,11 @@ impl Table {
     /// The opponent, which can also review the game.
     pub fn bot(&self) -> &Bot {
         &self.bot
+    }
+
+    /// Who gives the hints: the opponent, unless [`Self::set_adviser`] has named another.
+    pub fn adviser(&self) -> &Bot {
+        self.adviser.as_ref().unwrap_or(&self.bot)
     }
 
     /// The colour that a side plays.
@@ -316,7 +330,7 @@ impl Table {
             return Err(Refusal::NoMoveToHint);
         }
         self.check_may_move(self.person)?;
-        let hint = advice::hint(&self.bot, &self.game, control)?;
+        let hint = advice::hint(self.adviser(), &self.game, control)?;
         Ok(TableEvent::Hint(hint))
     }
 

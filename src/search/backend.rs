@@ -2,7 +2,7 @@
 
 use super::evaluation::{Evaluation, RawEvaluation, Request};
 use crate::board::Size;
-use crate::net::{Profile, Query};
+use crate::net::{Kernel, Profile, Query};
 
 /// Which of a bot's three networks is asked.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -28,6 +28,10 @@ pub(crate) trait Backend: Send {
 
     /// Does ahead of time what the first evaluation on this board would have to.
     fn prepare(&mut self, _role: Role, _size: Size) {}
+
+    fn kernel(&self) -> Kernel {
+        Kernel::default()
+    }
 
     fn threads(&self) -> usize {
         1

@@ -69,6 +69,10 @@ impl Backend for Networks {
         self.evaluator(role).prepare(size);
     }
 
+    fn kernel(&self) -> Kernel {
+        self.kernel
+    }
+
     fn threads(&self) -> usize {
         self.pool.threads()
     }

@@ -85,6 +85,10 @@ impl Scheduler {
         self.service.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    pub fn kernel(&self) -> Kernel {
+        self.service().backend.kernel()
+    }
+
     pub fn threads(&self) -> usize {
         self.service().backend.threads()
     }

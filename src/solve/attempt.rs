@@ -55,7 +55,7 @@ impl<'a> Attempt<'a> {
             must_play: fight.region,
             unrefuted_when_wider: fight.region,
             advice: Advice::new(adviser, to_move),
-            study: Study::new(fight),
+            study: Study::new(fight, adviser.scheduler.kernel()),
         };
         attempt.read_on(budget);
         attempt

@@ -3,6 +3,7 @@
 use super::fight::{Fight, Side, Terms};
 use super::proof::{Budget, Line, Reader, Verdict, reader};
 use crate::board::Move;
+use crate::net::Kernel;
 
 /// The results of a fight, from the best for the defender to the best for the attacker. Each is one
 /// rung of [`Terms::LADDER`] more than the one before.
@@ -108,9 +109,9 @@ pub(super) struct Study {
 }
 
 impl Study {
-    pub fn new(fight: Fight) -> Self {
+    pub fn new(fight: Fight, kernel: Kernel) -> Self {
         Self {
-            reader: reader(&fight),
+            reader: reader(&fight, kernel),
             fight,
         }
     }

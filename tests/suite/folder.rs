@@ -47,7 +47,8 @@ impl Folder {
         command
             .args(arguments.split_whitespace())
             .current_dir(&self.0)
-            .env("GO_GTP_GAMES", self.1.path());
+            .env("GO_GTP_GAMES", self.1.path())
+            .env("GO_GTP_NETWORKS", self.1.path().join("networks"));
         command
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())

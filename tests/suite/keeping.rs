@@ -196,6 +196,7 @@ fn a_review_takes_more_records_than_it_may_have_files_open() {
     let script = format!("ulimit -n {OPEN_FILES} && \"$0\" {REVIEW} in --sgf out");
     let output = std::process::Command::new("sh")
         .args(["-c", &script, env!("CARGO_BIN_EXE_go-gtp")])
+        .env("GO_GTP_NETWORKS", folder.path("no networks"))
         .current_dir(folder.path(""))
         .output()
         .unwrap();

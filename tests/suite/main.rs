@@ -1,5 +1,6 @@
 //! Everything that needs nothing but cargo, as one binary so that it links once.
 
+mod advice;
 mod analysis;
 mod board;
 mod bot;

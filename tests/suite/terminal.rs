@@ -216,3 +216,17 @@ fn an_offered_game_does_not_load_the_network_again() {
             .contains("BOTMODEL[own.bin]")
     );
 }
+
+#[test]
+fn a_terminal_is_told_once_how_to_get_better_advice() {
+    const REMEDY: &str = "networks fetch b10c384";
+    let folder = Folder::with(&[]);
+    let mut terminal = Terminal::run(&folder, "play --plain --size 5 --threads 1");
+    terminal.press("hint\rhint\rhelp\r");
+    let shown = terminal.wait_for("play on that point");
+    assert_eq!(shown.matches("Network: embedded").count(), 2, "{shown}");
+    assert_eq!(shown.matches(REMEDY).count(), 1, "{shown}");
+
+    let folder = Folder::with(&[("game.sgf", "(;SZ[5];B[cc];W[aa])")]);
+    Terminal::run(&folder, "review game.sgf --visits 2 --threads 1").wait_for(REMEDY);
+}

@@ -121,6 +121,7 @@ impl<'a> Inspection<'a> {
             self.position.board(),
             self.judgement.marks().dead,
             self.position.mover(),
+            self.probe.scheduler.kernel(),
             self.probe.limits.deadline,
         );
         moves

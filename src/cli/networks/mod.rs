@@ -14,6 +14,7 @@ use anyhow::{Context, bail, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use self::known::{KNOWN, Known};
+use super::adviser::ADVICE_NETWORK;
 use super::folders::data_folder;
 use super::terminal::{cannot_write, note};
 use crate::files::{self, Destination, Replace};
@@ -51,10 +52,12 @@ pub fn run(args: &Args, force: bool) -> anyhow::Result<()> {
             download::check_proxies()?;
             let agent = download::config().build().new_agent();
             let path = fetch(known, mirror, &folder()?, &agent, force)?;
-            format!(
-                "{name} is in {}. Use it with --model {name}.\n",
-                shown(&path)
-            )
+            let usage = if name == ADVICE_NETWORK {
+                "review, show, solve and hints now use it. To play with it, add"
+            } else {
+                "Use it with"
+            };
+            format!("{name} is in {}. {usage} --model {name}.\n", shown(&path))
         }
     };
     Ok(io::stdout().write_all(text.as_bytes())?)
@@ -73,6 +76,12 @@ pub fn resolve(model: &Path) -> anyhow::Result<PathBuf> {
         "the network {name} has not been fetched: run `go-gtp networks fetch {name}`"
     );
     Ok(path)
+}
+
+/// A known network's file, if it has been fetched, whatever the current folder holds.
+pub fn fetched_file(name: &str) -> Option<PathBuf> {
+    let path = folder().ok()?.join(Known::named(name)?.file_name());
+    path.exists().then_some(path)
 }
 
 pub fn is_fetched(name: &str) -> bool {

@@ -1,10 +1,12 @@
 //! What both the full screen and the plain lines do with a game: they hand typed lines to the host,
 //! and show what it answers.
 
+use super::advising::Advising;
 use super::command::PlayCommand;
 use super::keeper::Keeper;
 use super::{review, wording};
 use crate::bot::{CancelToken, Control, Progress};
+use crate::cli::flags::EngineFlags;
 use crate::game::Event;
 use crate::katago::Config;
 use crate::play::{Action, ActionKind, PositionEstimate, Refusal, Side, Table, TableEvent};
@@ -29,25 +31,27 @@ pub struct Host {
     /// What `--param` sets. Its limits hold for each of the bot's moves.
     config: Config,
     keeper: Keeper,
+    advising: Advising,
     /// Whether the person has had the engine's marks to start from, since play last stopped.
     has_suggested_marks: bool,
     was_asked_to_stay: bool,
 }
 
 impl Host {
-    pub fn new(table: Table, config: Config, keeper: Keeper) -> Self {
+    pub fn new(table: Table, flags: &EngineFlags, keeper: Keeper) -> anyhow::Result<Self> {
         // A marking that is resumed goes on from the person's own marks.
         let has_suggested_marks = matches!(
             table.game().events().last(),
             Some(Event::ToggleDead { .. } | Event::ToggleSeki { .. })
         );
-        Self {
+        Ok(Self {
+            advising: Advising::new(flags, &table),
             table,
-            config,
+            config: flags.config()?,
             keeper,
             has_suggested_marks,
             was_asked_to_stay: false,
-        }
+        })
     }
 
     pub fn table(&self) -> &Table {
@@ -141,10 +145,17 @@ impl Host {
     }
 
     fn act(&mut self, action: Action, cancel: CancelToken) -> Result<Next, Refusal> {
+        if action == Action::Hint {
+            self.advising.seat_adviser(&mut self.table);
+        }
         let control = Control::new().with_cancel(cancel);
         let events = self.table.act_with(action, control)?;
         Ok(match events.into_iter().next() {
-            Some(TableEvent::Hint(hint)) => Next::Say(wording::hint(&hint)),
+            Some(TableEvent::Hint(hint)) => {
+                let network = printable(self.advising.network());
+                let hint = format!("{} Network: {network}.", wording::hint(&hint));
+                Next::Say(self.advising.with_remark(hint))
+            }
             Some(TableEvent::Estimate(estimate)) => Next::Estimate(estimate),
             Some(TableEvent::NewGame) => {
                 self.keeper = self.keeper.for_next_game();
@@ -160,15 +171,17 @@ impl Host {
         cancel: CancelToken,
         listener: ReviewListener<'_>,
     ) -> anyhow::Result<String> {
+        self.advising.seat_adviser(&mut self.table);
         let table = &self.table;
         let control = Control::new()
             .with_cancel(cancel)
             .with_progress(|progress| listener(table, progress));
-        let written = review::of_finished_game(table, control)?;
+        let written = review::of_finished_game(table, self.advising.network(), control)?;
         let whereabouts = match self.keeper.keep_page(table, written.page) {
             Ok(page) => format!("To see the mistakes on the board, open {}", page.display()),
             Err(cause) => format!("The review's page cannot be kept: {cause:#}."),
         };
-        Ok(format!("{}\n{}", written.text, printable(&whereabouts)))
+        let text = format!("{}\n{}", written.text, printable(&whereabouts));
+        Ok(self.advising.with_remark(text))
     }
 }

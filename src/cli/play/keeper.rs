@@ -1,6 +1,6 @@
 //! Everything that a game of `play` puts on disk: the kept game, its saves and its review's page.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Context;
 
@@ -116,10 +116,4 @@ impl Keeper {
 
 fn is_over(game: &Game) -> bool {
     game.phase() == Phase::Over
-}
-
-/// How a record names `--model`: without its folder, since a record may be passed on to others.
-pub fn model_name(model: &Path) -> String {
-    let name = model.file_name().unwrap_or_default();
-    name.to_string_lossy().into_owned()
 }

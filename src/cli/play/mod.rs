@@ -5,7 +5,8 @@
 //! ```text
 //!  plain ───────────┐          ┌─ command   a typed line becomes an action
 //!                   ├─ host ───┼─ wording   events and the game's state become sentences
-//!  screen ──────────┘          ├─ review    the review of a finished game
+//!  screen ──────────┘          ├─ advising  which network gives the hints and the review
+//!   │                          ├─ review    the review of a finished game
 //!   ├─ input                   └─ keeper    what goes on disk
 //!   └─ view ── grid                ├─ autosave   every game, after each move
 //!                                  └─ saving     the `save` command
@@ -13,6 +14,7 @@
 //!
 //! A host comes from `new_game`, or from `resuming` with `--resume` or after an `offer`.
 
+mod advising;
 mod args;
 mod autosave;
 mod command;

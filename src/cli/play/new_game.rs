@@ -1,11 +1,13 @@
 //! A new game, as the flags describe it.
 
+use std::path::Path;
+
 use super::args::Args;
 use super::host::Host;
-use super::keeper::{Keeper, model_name};
+use super::keeper::Keeper;
 use crate::board::Color;
 use crate::bot::{Bot, Options};
-use crate::cli::flags::EngineFlags;
+use crate::cli::flags::{EMBEDDED, EngineFlags, model_name};
 use crate::game::Game;
 use crate::play::Table;
 use crate::score::Points;
@@ -26,8 +28,10 @@ pub fn begin(args: &Args, flags: &EngineFlags, options: Options) -> anyhow::Resu
         game.place_handicap(&stones)?;
     }
     let mut table = Table::new(game, bot, args.color.unwrap_or(Color::Black));
-    if let Some(model) = &flags.model {
+    if let Some(model) = &flags.model
+        && model != Path::new(EMBEDDED)
+    {
         table.set_model_name(model_name(model));
     }
-    Ok(Host::new(table, flags.config()?, Keeper::new(flags.force)))
+    Host::new(table, flags, Keeper::new(flags.force))
 }

@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 use super::args::Args;
 use super::autosave::{self, Autosave};
 use super::host::Host;
-use super::keeper::{Keeper, model_name};
+use super::keeper::Keeper;
 use super::saving::Saves;
 use crate::bot::{Bot, Options};
-use crate::cli::flags::EngineFlags;
+use crate::cli::flags::{EMBEDDED, EngineFlags, model_name};
 use crate::cli::{networks, records};
 use crate::game::Phase;
 use crate::play::{Seat, Table};
@@ -160,10 +160,12 @@ impl Resumable {
         });
         let keeper = self.keeper(flags.force);
         let mut table = Table::from_replay(self.record, self.replay, bot, seat.color.opponent());
-        if let Some(model) = seat.model {
+        if let Some(model) = seat.model
+            && model != EMBEDDED
+        {
             table.set_model_name(model);
         }
-        Ok(Host::new(table, flags.config()?, keeper))
+        Host::new(table, flags, keeper)
     }
 
     /// A kept game goes on in its own file. Any other is kept anew, and `save` goes back to it.

@@ -15,7 +15,11 @@ pub struct WrittenReview {
     pub page: String,
 }
 
-pub fn of_finished_game(table: &Table, control: Control<'_>) -> anyhow::Result<WrittenReview> {
+pub fn of_finished_game(
+    table: &Table,
+    network: &str,
+    control: Control<'_>,
+) -> anyhow::Result<WrittenReview> {
     ensure!(
         table.game().phase() == Phase::Over,
         "a review is for when the game is over; until then there is hint"
@@ -30,7 +34,8 @@ pub fn of_finished_game(table: &Table, control: Control<'_>) -> anyhow::Result<W
         ranks: ByColor::from_fn(|color| records::rank(&record, color)),
         ..ReviewOptions::default()
     };
-    let review = Review::with_control(table.bot(), &game, &options, control)?;
+    let mut review = Review::with_control(table.adviser(), &game, &options, control)?;
+    review.network = network.to_owned();
     let report = ReviewReport::new(&record, &review)?;
     Ok(WrittenReview {
         text: report.text(),

@@ -14,7 +14,8 @@ use serde_json::{Value, json};
 pub use self::args::Args;
 use self::outputs::Outputs;
 use crate::board::ByColor;
-use crate::bot::{Bot, Control, Options};
+use crate::bot::{Bot, Control};
+use crate::cli::adviser::Adviser;
 use crate::cli::flags::EngineFlags;
 use crate::cli::listing::{ListedFile, list_files};
 use crate::cli::records;
@@ -24,20 +25,16 @@ use crate::review::{Review, ReviewOptions};
 use crate::sgf::{Record, Replay};
 use crate::text::{json_line, printable};
 
-/// Without `--seed`, so that a game's review is the same every time.
-const DEFAULT_SEED: u64 = 0;
-
 pub fn run(args: &Args, flags: &EngineFlags) -> anyhow::Result<()> {
     let mut files = list_files(&args.files);
     let outputs = Outputs::plan(args, &mut files, flags)?;
-    let bot = Bot::new(Options {
-        seed: Some(flags.seed.unwrap_or(DEFAULT_SEED)),
-        ..flags.options()?
-    });
+    let adviser = Adviser::choose(flags);
+    let bot = Bot::new(adviser.options()?);
     let mut run = Run {
         args,
         flags,
         bot,
+        network: adviser.name(),
         outputs,
         has_several_files: files.len() > 1,
         failures: 0,
@@ -45,6 +42,7 @@ pub fn run(args: &Args, flags: &EngineFlags) -> anyhow::Result<()> {
     for file in &files {
         run.review_file(file)?;
     }
+    adviser.recommend();
     match run.failures {
         0 => Ok(()),
         1 => bail!("a game could not be reviewed"),
@@ -56,6 +54,7 @@ struct Run<'a> {
     args: &'a Args,
     flags: &'a EngineFlags,
     bot: Bot,
+    network: &'a str,
     outputs: Outputs,
     has_several_files: bool,
     failures: usize,
@@ -130,7 +129,8 @@ impl Run<'_> {
             moves: self.args.move_indices(replay.handicap_moves),
             ..ReviewOptions::default()
         };
-        let review = review_with_bar(&self.bot, &record, &replay, options)?;
+        let mut review = review_with_bar(&self.bot, &record, &replay, options)?;
+        review.network = self.network.to_owned();
         let report = ReviewReport::new(&record, &review)?;
         self.outputs.write(source.path, &record, &report)?;
         if self.args.json {

@@ -15,6 +15,7 @@ use self::entries::Entry;
 use self::outputs::Outputs;
 use crate::board::{Color, Vertex};
 use crate::bot::{Bot, Control, Strength};
+use crate::cli::adviser::Adviser;
 use crate::cli::flags::EngineFlags;
 use crate::cli::listing::list_files;
 use crate::cli::parallel::with_bots;
@@ -68,10 +69,9 @@ pub fn run(args: &Args, flags: &EngineFlags) -> anyhow::Result<()> {
     );
     let files = list_files(&args.files);
     let mut outputs = Outputs::plan(args, &files, flags)?;
-    let flags = &flags.for_advice();
-    let options = flags.options()?;
+    let adviser = Adviser::choose(flags);
+    let options = adviser.options()?;
     let printer = Printer::new(args.json, files.len());
-    let network = flags.network_name();
 
     let mut entries = files.into_iter().flat_map(|file| {
         let entries = entries::of_file(file, args, flags);
@@ -96,7 +96,7 @@ pub fn run(args: &Args, flags: &EngineFlags) -> anyhow::Result<()> {
             printer.warn(&entry.source, &entry.warnings);
             match outcome {
                 Outcome::Solved(solution) => {
-                    print_solution(&printer, entry, &solution, &network)?;
+                    print_solution(&printer, entry, &solution, adviser.name())?;
                     outputs.add(*solution);
                 }
                 Outcome::NoProblem(reason) => print_no_problem(&printer, entry, reason)?,
@@ -108,6 +108,9 @@ pub fn run(args: &Args, flags: &EngineFlags) -> anyhow::Result<()> {
         }
     }
     printer.finish();
+    if failures < total {
+        adviser.recommend();
+    }
     let written = outputs.write();
     ensure!(
         failures == 0,

@@ -14,7 +14,7 @@
 
 pub(crate) mod inputs;
 
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, Mutex, PoisonError};
 
 pub(crate) use inputs::{Example, Inputs};
 
@@ -101,12 +101,18 @@ pub(crate) struct Activations {
 }
 
 impl Policy {
-    pub fn embedded() -> Arc<Self> {
-        static EMBEDDED: LazyLock<Arc<Policy>> = LazyLock::new(|| {
-            let policy = Policy::from_bytes(include_bytes!("weights.bin"));
-            Arc::new(policy.expect("the embedded weights fit the network"))
-        });
-        Arc::clone(&EMBEDDED)
+    /// The weights are read once for each kernel that is asked for.
+    pub fn embedded(kernel: Kernel) -> Arc<Self> {
+        static LOADED: Mutex<Vec<Arc<Policy>>> = Mutex::new(Vec::new());
+        let mut loaded = LOADED.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(policy) = loaded.iter().find(|policy| policy.kernel == kernel) {
+            return Arc::clone(policy);
+        }
+        let stored = Self::from_bytes(include_bytes!("weights.bin"))
+            .expect("the embedded weights fit the network");
+        let policy = Arc::new(Self { kernel, ..stored });
+        loaded.push(Arc::clone(&policy));
+        policy
     }
 
     /// The policy with no opinion.

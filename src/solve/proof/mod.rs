@@ -34,6 +34,7 @@ pub(crate) use budget::Budget;
 use super::fight::{Fight, Side, Terms};
 use super::policy::{Example, Policy};
 use crate::board::{Move, PointSet};
+use crate::net::Kernel;
 use bits::Bits;
 use features::Context;
 use node::Edge;
@@ -113,8 +114,8 @@ pub(crate) trait Reader: Send {
     fn take_examples(&mut self) -> Vec<Example>;
 }
 
-pub(crate) fn reader(fight: &Fight) -> Box<dyn Reader> {
-    reader_with(fight, Policy::embedded())
+pub(crate) fn reader(fight: &Fight, kernel: Kernel) -> Box<dyn Reader> {
+    reader_with(fight, Policy::embedded(kernel))
 }
 
 pub(crate) fn reader_with(fight: &Fight, policy: Arc<Policy>) -> Box<dyn Reader> {

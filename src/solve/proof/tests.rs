@@ -92,7 +92,7 @@ fn telling_fight(rng: &mut ChaCha8Rng) -> Fight {
         let Some(fight) = random_fight(rng) else {
             continue;
         };
-        let mut reader = reader(&fight);
+        let mut reader = reader(&fight, Kernel::default());
         let chance = match Side::BOTH.map(|first| rungs(&mut *reader, first)) {
             [4, 4] | [0, 0] => 0.01,
             [4, 0] => 0.1,
@@ -124,7 +124,7 @@ fn compare(seeds: std::ops::Range<u64>, most_arrangements: usize) -> Tally {
             continue;
         };
         // One reader answers all, so that each proof meets the table of the others.
-        let mut reader = reader(&fight);
+        let mut reader = reader(&fight, Kernel::default());
         let mut questions: Vec<_> = Side::BOTH
             .into_iter()
             .flat_map(|first| Terms::LADDER.map(|terms| (first, terms)))
@@ -183,12 +183,10 @@ fn compare(seeds: std::ops::Range<u64>, most_arrangements: usize) -> Tally {
 fn the_policy_has_the_same_bits_with_every_kernel() {
     let fight = telling_fight(&mut ChaCha8Rng::seed_from_u64(0));
     let chances = |kernel: Kernel| -> Vec<(Move, u32)> {
-        let policy = Policy {
-            kernel,
-            ..Policy::clone(&Policy::embedded())
-        };
+        let policy = Policy::embedded(kernel);
+        assert_eq!(policy.kernel, kernel);
         let line = Line::start(Side::Defender, Terms::KILL_WITHOUT_THREATS);
-        let moves = reader_with(&fight, Arc::new(policy)).legal_moves(line);
+        let moves = reader_with(&fight, policy).legal_moves(line);
         moves
             .iter()
             .map(|prospect| (prospect.play, prospect.prior.to_bits()))

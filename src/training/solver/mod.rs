@@ -14,6 +14,7 @@ use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use crate::board::Board;
+use crate::net::Kernel;
 use crate::solve::{Example, Policy};
 use descent::Descent;
 
@@ -40,7 +41,7 @@ pub(crate) struct SolverTrainer {
 
 impl SolverTrainer {
     /// `boards` are positions from games, and there must be some.
-    pub fn new(boards: Vec<Board>, start: Option<Policy>, seed: u64) -> Self {
+    pub fn new(boards: Vec<Board>, start: Option<Policy>, kernel: Kernel, seed: u64) -> Self {
         let mut rng = ChaCha8Rng::seed_from_u64(seed);
         Self {
             boards,
@@ -50,7 +51,10 @@ impl SolverTrainer {
             } else {
                 fights::LEAST_ROOM
             },
-            descent: Descent::new(start.unwrap_or_else(|| descent::random_policy(&mut rng))),
+            descent: Descent::new(Policy {
+                kernel,
+                ..start.unwrap_or_else(|| descent::random_policy(&mut rng))
+            }),
             rng,
         }
     }

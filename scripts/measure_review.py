@@ -1,59 +1,209 @@
 #!/usr/bin/env python3
-"""Measures the review: its estimates of rank against recorded ones, and its mistakes against a strong network's."""
+"""Measures the review against a strong network. Reviews and verdicts are cached on disk.
+
+claims   what the listed better moves gain, against what the review claims
+means    each player's mean loss, against the judge's
+worst    how many of a deep review's five worst moves are listed, and the CPU time of both
+"""
 
 import argparse
+import hashlib
 import json
+import math
+import os
+import shlex
+import shutil
 import statistics
 import subprocess
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from records import Record, read_collection, to_kyu
+from records import Record, read_collection
+
+WORST_MOVES = 5
 
 
-def review(args: argparse.Namespace, game: Record, *flags: str) -> Any:
-    command = [args.go_gtp, "review", "-", "--json", "--threads", "1", *flags]
-    return json.loads(
-        subprocess.run(command, input=f"(;{game.text}", capture_output=True, text=True, check=True).stdout
-    )
+class Cache:
+    """One file for each answer, so that a run can be stopped and taken up again."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        folder.mkdir(parents=True, exist_ok=True)
+
+    def get(self, question: Any, answer: Callable[[], Any]) -> Any:
+        path = self.folder / hashlib.sha256(json.dumps(question).encode()).hexdigest()
+        if not path.exists():
+            path.write_text(json.dumps(answer()))
+        return json.loads(path.read_text())
 
 
-def ranks(args: argparse.Namespace, games: list[Record]) -> None:
-    errors = []
-    in_range = []
+class Reviewer:
+    """A `review` command. A new build of its program gets new entries in the cache."""
+
+    def __init__(self, command: str, cache: Cache) -> None:
+        self.program, *self.flags = shlex.split(command)
+        self.build = hashlib.sha256(Path(shutil.which(self.program) or self.program).read_bytes()).hexdigest()
+        self.cache = cache
+
+    def review(self, game: Record) -> Any:
+        """The line of `--json`, with the CPU time under `seconds`."""
+        return self.cache.get([self.build, self.flags, game.text], lambda: self.run(game))
+
+    def run(self, game: Record) -> Any:
+        command = [self.program, "review", "-", "--json", "--threads", "1", *self.flags]
+        before = os.times()
+        output = subprocess.run(command, input=f"(;{game.text}", capture_output=True, text=True, check=True).stdout
+        after = os.times()
+        seconds = after.children_user + after.children_system - before.children_user - before.children_system
+        return json.loads(output) | {"seconds": seconds}
+
+
+class Judge:
+    """A strong network behind the JSON protocol."""
+
+    def __init__(self, program: str, model: str, cache: Cache) -> None:
+        self.model = model
+        self.cache = cache
+        command = [program, "analysis", "--model", model, "--threads", "1", "--seed", "0"]
+        pipe = subprocess.PIPE
+        self.process = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, text=True)
+
+    def black_lead(self, game: Record, moves: list[tuple[str, str]], visits: int) -> float:
+        query = {
+            "id": "judge",
+            "boardXSize": game.side,
+            "boardYSize": game.side,
+            "rules": "chinese" if game.value("RU").lower() == "chinese" else "japanese",
+            "komi": round(2 * float(game.value("KM") or 0)) / 2,
+            "initialStones": [("B", game.vertex(stone)) for stone in game.handicap],
+            "initialPlayer": game.moves[0][0],
+            "moves": moves,
+            "maxVisits": visits,
+        }
+        return float(self.cache.get([self.model, query], lambda: self.ask(query)))
+
+    def ask(self, query: dict[str, Any]) -> Any:
+        assert self.process.stdout
+        print(json.dumps(query), file=self.process.stdin, flush=True)
+        for line in self.process.stdout:
+            reply = json.loads(line)
+            if "error" in reply:
+                raise SystemExit(f"the judge refused a position: {reply['error']}")
+            if "rootInfo" in reply:
+                return reply["rootInfo"]["scoreLead"]
+        raise SystemExit("the judge has ended")
+
+    def gain(self, game: Record, number: int, better: str, visits: int) -> float:
+        """The points by which `better` beats the move with this number: the position after each is searched."""
+        *earlier, (color, played) = moves_of(game)[:number]
+        after_better = self.black_lead(game, [*earlier, (color, better)], visits)
+        after_played = self.black_lead(game, [*earlier, (color, played)], visits)
+        return sign(color) * (after_better - after_played)
+
+    def mean_loss(self, game: Record, color: str) -> float:
+        """By one look at each position. Gains count against losses, so the noise of a look cancels."""
+        moves = moves_of(game)
+        leads = [self.black_lead(game, moves[:count], 1) for count in range(len(moves) + 1)]
+        falls = [leads[index] - leads[index + 1] for index, (mover, _) in enumerate(moves) if mover == color]
+        return sign(color) * statistics.mean(falls)
+
+
+def moves_of(game: Record) -> list[tuple[str, str]]:
+    return [(color, game.vertex(point)) for color, point in game.moves]
+
+
+def sign(color: str) -> int:
+    return 1 if color == "B" else -1
+
+
+def share(count: int, total: int) -> str:
+    """With Wilson's 95% interval."""
+    z = 1.96
+    middle = (count + z * z / 2) / (total + z * z)
+    radius = z * math.sqrt(count * (total - count) / total + z * z / 4) / (total + z * z)
+    return f"{count} of {total}, {count / total:.1%} ({middle - radius:.1%} to {middle + radius:.1%})"
+
+
+def ratio(tops: list[float], bottoms: list[float]) -> str:
+    """Of the sums, with its standard error."""
+    value = sum(tops) / sum(bottoms)
+    residuals = [top - value * bottom for top, bottom in zip(tops, bottoms, strict=True)]
+    error = math.sqrt(len(tops)) * statistics.stdev(residuals) / sum(bottoms)
+    return f"{sum(tops):.1f} / {sum(bottoms):.1f} = {value:.2f} ± {error:.2f}"
+
+
+def claims(games: list[Record], reviewer: Reviewer, judge: Judge, visits: int) -> list[float]:
+    """Returns the points that each game's better moves gain."""
+    claimed_by_game = []
+    gains_by_game = []
     for game in games:
-        players = review(args, game, "--visits", "1", "--top", "0")["players"]
+        review = reviewer.review(game)
+        listed = [review["moves"][number - 1] for number in review["mistakes"]]
+        claimed_by_game.append(sum(move["loss"] for move in listed))
+        gains_by_game.append([judge.gain(game, move["number"], move["best"], visits) for move in listed])
+    gains = [gain for game_gains in gains_by_game for gain in game_gains]
+    gained_by_game = [sum(game_gains) for game_gains in gains_by_game]
+    print(f"better moves that gain under a point: {share(sum(gain < 1 for gain in gains), len(gains))}")
+    print(f"points claimed / gained: {ratio(claimed_by_game, gained_by_game)}")
+    seconds = sum(reviewer.review(game)["seconds"] for game in games)
+    print(f"CPU time: {seconds:.0f} s for {sum(len(game.moves) for game in games)} moves in {len(games)} games")
+    return gained_by_game
+
+
+def means(games: list[Record], reviewer: Reviewer, judge: Judge) -> None:
+    claimed = []
+    judged = []
+    for game in games:
         for color, name in (("B", "black"), ("W", "white")):
-            if estimate := players[name]["rank"]:
-                recorded = game.kyu(color)
-                errors.append(abs(to_kyu(estimate["likeliest"]) - recorded))
-                in_range.append(to_kyu(estimate["strongest"]) <= recorded <= to_kyu(estimate["weakest"]))
-    close = sum(error <= 4 for error in errors)
-    print(f"{len(errors)} players: {close} within four ranks, {sum(in_range)} within the range shown")
-    print(f"median error {statistics.median(errors)}, mean {statistics.mean(errors):.1f}")
+            claimed.append(reviewer.review(game)["players"][name]["loss"])
+            judged.append(judge.mean_loss(game, color))
+    error = statistics.mean(abs(one - other) for one, other in zip(claimed, judged, strict=True))
+    print(f"{len(claimed)} players' mean losses, claimed / judged: {ratio(claimed, judged)}; mean error {error:.2f}")
 
 
-def mistakes(args: argparse.Namespace, games: list[Record]) -> None:
+def worst(games: list[Record], reviewer: Reviewer, deep: Reviewer) -> None:
     found = []
     for game in games:
-        listed = review(args, game)["mistakes"]
-        worst = review(args, game, "--model", args.model, "--visits", str(args.visits), "--top", "5")["mistakes"]
-        found += [any(abs(number - other) <= 2 for other in listed) for number in worst]
-        print(f"{sum(found)} of the {len(found)} worst moves are within two moves of one listed", flush=True)
+        listed = reviewer.review(game)["mistakes"]
+        found += [number in listed for number in deep.review(game)["mistakes"][:WORST_MOVES]]
+    print(f"the deep review's worst moves that are listed: {share(sum(found), len(found))}")
+    seconds = [[one.review(game)["seconds"] for game in games] for one in (reviewer, deep)]
+    print(f"CPU seconds against the deep review's: {ratio(*seconds)}")
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("games", type=Path, help="a collection of people's games with ranks, and without variations")
-    parser.add_argument("--go-gtp", default="target/release/go-gtp")
-    parser.add_argument("--count", type=int, default=20, help="19x19 games, evenly spread over the collection")
-    parser.add_argument("--model", help="the strong network; without it, the ranks are measured")
-    parser.add_argument("--visits", type=int, default=1, help="for that network's first look")
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("measure", choices=["claims", "means", "worst"])
+    parser.add_argument("games", type=Path, help="a collection of people's games, without variations")
+    parser.add_argument("--review", default="target/release/go-gtp --model embedded", help="program and flags")
+    parser.add_argument("--against", help="program and flags of a review to compare with; for `worst`, the deep one")
+    parser.add_argument("--go-gtp", default="target/release/go-gtp", help="the program that runs the judge")
+    parser.add_argument("--judge", default="b10c384", help="the judge's network")
+    parser.add_argument("--visits", type=int, default=12, help="the judge's, for each position")
+    parser.add_argument("--size", type=int, default=19)
+    parser.add_argument("--count", type=int, default=10, help="games, evenly spread over the collection")
+    parser.add_argument("--cache", type=Path, default=Path("target/measure-review"))
     args = parser.parse_args()
-    games = [game for game in read_collection(args.games) if game.side == 19]
-    if args.model:
-        games = [game for game in games if min(game.kyu("B"), game.kyu("W")) > 0]
-    (mistakes if args.model else ranks)(args, games[:: max(1, len(games) // args.count)][: args.count])
+    if args.measure == "worst" and not args.against:
+        parser.error("`worst` needs the deep review as --against")
+
+    games = [game for game in read_collection(args.games) if game.side == args.size]
+    games = games[:: max(1, len(games) // args.count)][: args.count]
+    cache = Cache(args.cache)
+    reviewer = Reviewer(args.review, cache)
+    if args.measure == "worst":
+        worst(games, reviewer, Reviewer(args.against, cache))
+        return
+    judge = Judge(args.go_gtp, args.judge, cache)
+    if args.measure == "means":
+        means(games, reviewer, judge)
+        return
+    gained = claims(games, reviewer, judge, args.visits)
+    if args.against:
+        print(f"\n{args.against}")
+        gained_by_other = claims(games, Reviewer(args.against, cache), judge, args.visits)
+        print(f"\npoints gained, against that review's: {ratio(gained, gained_by_other)}")
 
 
 if __name__ == "__main__":

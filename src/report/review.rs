@@ -23,12 +23,12 @@ impl<'a> ReviewReport<'a> {
         Ok(Self { reviewed })
     }
 
-    /// Each player's mean losses and rank, and a table of the mistakes.
+    /// Each player's mean losses and rank, a table of the mistakes with their reasons, and the network.
     pub fn text(&self) -> String {
         summary::write(&self.reviewed)
     }
 
-    /// One line, with the keys `players`, `moves`, `mistakes` and `study`, as `go-gtp review
+    /// One line, with the keys `network`, `players`, `moves`, `mistakes` and `study`, as `go-gtp review
     /// --json` prints them. A review that a deadline cut short also has `cut_short`.
     pub fn json(&self) -> String {
         printable_json(&json::review(&self.reviewed).to_string())
@@ -39,11 +39,11 @@ impl<'a> ReviewReport<'a> {
         page::write(&self.reviewed)
     }
 
-    /// The record with a comment on each mistake, and a variation that shows the better move.
+    /// The record with a comment on each mistake, marks on the stones that it speaks of, and a variation that shows the better move.
     pub fn annotated_record(&self) -> Record {
         let reviewed = &self.reviewed;
         let mut record = reviewed.record.clone();
-        annotate::add_review(&mut record, &reviewed.move_nodes, reviewed.review);
+        annotate::add_review(&mut record, reviewed);
         record
     }
 

@@ -3,6 +3,7 @@
 use super::annotate::remove_earlier_review;
 use crate::review::Review;
 use crate::sgf::{NodeId, Record};
+use crate::text::printable;
 
 /// The record's main line is not the game that was reviewed.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
@@ -38,6 +39,12 @@ impl<'a> ReviewedRecord<'a> {
             move_nodes: replay.move_nodes,
             handicap_moves: replay.handicap_moves,
         })
+    }
+
+    /// The name of the review's network, unless it was stored without one.
+    pub fn network(&self) -> Option<String> {
+        let name = &self.review.network;
+        (!name.is_empty()).then(|| printable(name))
     }
 
     /// The number, from 1, that the record gives to the review's move with this index.

@@ -2,16 +2,18 @@
 
 use super::game_info::player_name;
 use super::reviewed_record::ReviewedRecord;
-use crate::board::Color;
-use crate::review::Stage;
+use super::solution::fate_sentence;
+use crate::board::{Color, Move};
+use crate::review::{Review, SMALLEST_MISTAKE, Stage};
 use crate::text::printable;
 
 const TABLE_HEADING: &str = "move  player  played  points lost  better";
-const NO_MISTAKES: &str = "No move loses a point or more.";
+/// Sets an explanation under its row's player.
+const EXPLANATION_INDENT: &str = "      ";
 pub(super) const CUT_SHORT: &str = "The time ran out, so these figures are rougher than usual.";
 const PROBLEM_FOOTNOTE: &str = "This is a life-and-death problem. Only a move that is proved to change its result loses points.";
 const STUDY_FOOTNOTE: &str =
-    "* One to study: a player a few ranks stronger would probably have avoided it.";
+    "* One to study: it cost much, and is within the player's reach to avoid.";
 
 pub(super) fn write(reviewed: &ReviewedRecord<'_>) -> String {
     let review = reviewed.review;
@@ -22,12 +24,14 @@ pub(super) fn write(reviewed: &ReviewedRecord<'_>) -> String {
 
     lines.push(String::new());
     if review.mistakes.is_empty() {
-        lines.push(NO_MISTAKES.to_owned());
+        lines.push(no_mistakes(review));
     } else {
         lines.push(TABLE_HEADING.to_owned());
     }
     for &index in &review.mistakes {
         lines.push(mistake_row(reviewed, index));
+        let explanation = fate_after(review, index).or_else(|| reason_sentence(review, index));
+        lines.extend(explanation.map(|text| format!("{EXPLANATION_INDENT}{text}")));
     }
 
     if !review.to_study.is_empty() {
@@ -42,7 +46,48 @@ pub(super) fn write(reviewed: &ReviewedRecord<'_>) -> String {
         lines.push(String::new());
         lines.push(CUT_SHORT.to_owned());
     }
+    if let Some(network) = reviewed.network() {
+        lines.push(String::new());
+        lines.push(format!("Reviewed with the network {network}."));
+    }
     lines.join("\n") + "\n"
+}
+
+/// Says no more than is true of an empty list: the options may have kept mistakes out of it.
+fn no_mistakes(review: &Review) -> String {
+    let is_faultless = |color| {
+        let mut judged = review.judged_moves(color);
+        judged.all(|index| review.loss(index) < SMALLEST_MISTAKE)
+    };
+    let is_whole_game = review.reviewed.len() == review.moves.len();
+    let moves = if is_whole_game {
+        "move"
+    } else {
+        "reviewed move"
+    };
+    match Color::BOTH.map(is_faultless) {
+        [true, true] => format!("No {moves} loses a point or more."),
+        [true, false] => format!("No {moves} of Black's loses a point or more."),
+        [false, true] => format!("No {moves} of White's loses a point or more."),
+        [false, false] => "No mistakes were asked for.".to_owned(),
+    }
+}
+
+/// Why the move with this index is a mistake, as a whole sentence.
+pub(super) fn reason_sentence(review: &Review, index: usize) -> Option<String> {
+    let (_, played) = review.moves[index];
+    let reason = review.mistake(index)?.reason.as_ref()?;
+    let subject = match played {
+        Move::Play(vertex) => vertex.to_string(),
+        Move::Pass => "The pass".to_owned(),
+    };
+    Some(format!("{subject} {}.", printable(&reason.sentence)))
+}
+
+/// What the move with this index makes of a problem's target.
+pub(super) fn fate_after(review: &Review, index: usize) -> Option<String> {
+    let (defender, fate) = review.fate(index + 1)?;
+    Some(fate_sentence(defender, fate))
 }
 
 fn player_lines(reviewed: &ReviewedRecord<'_>, color: Color) -> Vec<String> {
@@ -51,10 +96,7 @@ fn player_lines(reviewed: &ReviewedRecord<'_>, color: Color) -> Vec<String> {
     if name != color.title() {
         name = format!("{}, {name}", color.title());
     }
-    let count = review.moves[review.reviewed.clone()]
-        .iter()
-        .filter(|&&(mover, _)| mover == color)
-        .count();
+    let count = review.judged_moves(color).count();
     let mean = review.mean_loss(color, None).unwrap_or(0.0);
     let mut lines = vec![format!(
         "{name}: {count} moves, losing {mean:.1} points each on average"

@@ -5,11 +5,13 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use super::mistake::Mistake;
+use super::problem::Fates;
 use super::ranks::RankEstimate;
 use super::stage::Stage;
 use crate::board::{Board, ByColor, Color, Move};
 use crate::game::Settings;
 use crate::search::Analysis;
+use crate::solve::Fate;
 
 /// A game's positions as a search sees them, and its costliest moves. Moves are indexed from 0.
 ///
@@ -25,9 +27,10 @@ pub struct Review {
     /// The position before each move, and the last.
     pub positions: Vec<ReviewedPosition>,
     /// The indices of moves that lose a point or more, the costliest first. An oversight that is
-    /// repeated is listed where it cost most.
+    /// repeated is listed where it cost most. Each player's worst move is among them, if the list
+    /// has room for two.
     pub mistakes: Vec<usize>,
-    /// Those of the mistakes that a player a few ranks stronger would probably have avoided.
+    /// The few of those that are most worth each player's study, for being costly and avoidable.
     pub to_study: Vec<usize>,
     /// What each player's moves suggest; none for a player with too few.
     pub ranks: ByColor<Option<RankEstimate>>,
@@ -43,6 +46,12 @@ pub struct Review {
     pub(super) edited: Vec<bool>,
     /// The mistakes of the joint list and of each player's own, the costliest first.
     pub(super) details: Vec<Mistake>,
+    /// How many of the first moves only place a handicap.
+    pub(super) placing_moves: usize,
+    /// One for each move.
+    pub(super) losses: Vec<f32>,
+    /// Only in a life-and-death problem.
+    pub(super) fates: Option<Fates>,
 }
 
 /// One position of a [`Review`].
@@ -67,6 +76,23 @@ impl ReviewedPosition {
     pub fn black_lead(&self) -> f32 {
         self.analysis.best().lead
     }
+
+    /// Makes `line`, which is not empty, the only variation, with figures that no search gave.
+    pub(super) fn overrule(&mut self, line: Vec<Move>, black_lead: f32, win_rate: f32) {
+        let analysis = &mut self.analysis;
+        analysis.lead = black_lead;
+        analysis.score_mean = black_lead;
+        analysis.win_rate = win_rate;
+        analysis.moves.truncate(1);
+        let best = &mut analysis.moves[0];
+        best.choice = line[0];
+        best.mirror_of = None;
+        best.lead = black_lead;
+        best.score_mean = black_lead;
+        best.win_rate = win_rate;
+        best.variation_visits = vec![best.visits; line.len()];
+        best.variation = line;
+    }
 }
 
 impl Review {
@@ -85,42 +111,80 @@ impl Review {
         self.details.iter().find(|mistake| mistake.index == index)
     }
 
-    /// The points that a move gave away against the best one found.
+    /// Whether the move with this index was reviewed, and could be judged. A handicap stone cannot,
+    /// nor can a move that was made out of turn, or that is followed by set-up stones.
+    pub fn is_judged(&self, index: usize) -> bool {
+        if !self.reviewed.contains(&index) || index < self.placing_moves {
+            return false;
+        }
+        // The leads before and after it cannot be compared if more than the move lies between.
+        let is_out_of_turn = index > 0 && self.mover(index - 1) == self.mover(index);
+        !is_out_of_turn && !self.edited[index]
+    }
+
+    /// The points that a move gave away against the best one found; 0 unless it [was
+    /// judged](Self::is_judged). The figure is surest for a move that has a [`Self::mistake`].
     ///
     /// # Panics
     /// If the game has no move with this index.
     pub fn loss(&self, index: usize) -> f32 {
-        let (color, played) = self.moves[index];
-        let before = &self.positions[index];
-        let after = &self.positions[index + 1];
-        // Any change of the lead is then only the noise of two searches.
-        if played == before.best() {
-            return 0.0;
-        }
-        // The two leads cannot be compared if more than the move lies between them: a turn that the
-        // opponent skipped, or stones that were set up.
-        let is_out_of_turn = index > 0 && self.mover(index - 1) == color;
-        if is_out_of_turn || self.edited[index] {
-            return 0.0;
-        }
-        let black_loss = before.black_lead() - after.black_lead();
-        (color.sign() * black_loss).max(0.0)
+        self.losses[index]
     }
 
-    /// A player's mean loss over the reviewed moves of one stage, or of all; none if there are no
+    /// A player's mean loss over the judged moves of one stage, or of all; none if there are no
     /// such moves.
     pub fn mean_loss(&self, color: Color, stage: Option<Stage>) -> Option<f32> {
         let size = self.settings.size;
+        let is_in_stage = |index| stage.is_none_or(|wanted| wanted == Stage::of(index, size));
         let mut total = 0.0;
         let mut count = 0;
-        for index in self.reviewed.clone() {
-            let is_in_stage = stage.is_none_or(|wanted| wanted == Stage::of(index, size));
-            if self.mover(index) == color && is_in_stage {
-                total += self.loss(index);
-                count += 1;
-            }
+        for index in self.judged_moves(color).filter(|&index| is_in_stage(index)) {
+            total += self.loss(index);
+            count += 1;
         }
         (count > 0).then(|| total / count as f32)
+    }
+
+    /// The indices of a player's moves that [were judged](Self::is_judged).
+    pub fn judged_moves(&self, color: Color) -> impl Iterator<Item = usize> {
+        let is_own = move |&index: &usize| self.mover(index) == color && self.is_judged(index);
+        self.reviewed.clone().filter(is_own)
+    }
+
+    /// In a life-and-death problem, the target's colour, and its fate under best play from the
+    /// position with this index.
+    pub fn fate(&self, index: usize) -> Option<(Color, Fate)> {
+        let fates = self.fates.as_ref()?;
+        Some((fates.defender, *fates.by_position.get(index)?))
+    }
+
+    /// How far the mover's lead falls from the position before a move to the one after it. Noise
+    /// can make it negative.
+    pub(super) fn fall(&self, index: usize) -> f32 {
+        let (color, played) = self.moves[index];
+        let before = &self.positions[index];
+        let after = &self.positions[index + 1];
+        // After the best move, any change of the lead is only the noise of two searches.
+        if !self.is_judged(index) || played == before.best() {
+            return 0.0;
+        }
+        color.sign() * (before.black_lead() - after.black_lead())
+    }
+
+    /// Every move's loss, if the leads are taken at their word.
+    pub(super) fn falls_as_losses(&self) -> Vec<f32> {
+        let loss = |index| self.fall(index).max(0.0);
+        (0..self.moves.len()).map(loss).collect()
+    }
+
+    /// Takes in new searches of the positions with these indices.
+    pub(super) fn update_positions(&mut self, indices: &[usize], searched: Vec<ReviewedPosition>) {
+        for (&index, position) in indices.iter().zip(searched) {
+            // Short of time, a later look may see less than an earlier one did.
+            if position.analysis.visits >= self.positions[index].analysis.visits {
+                self.positions[index] = position;
+            }
+        }
     }
 
     /// Who made the move with this index.

@@ -1,11 +1,13 @@
 //! One mistake, with the lines that show it.
 
+use std::iter;
+
 use serde::{Deserialize, Serialize};
 
 use super::findings::Review;
 use super::reason::Reason;
 use crate::board::Move;
-use crate::search::AnalyzedMove;
+use crate::search::{Analysis, AnalyzedMove};
 
 /// A move that loses a point or more, and what should have been played.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -48,43 +50,65 @@ impl Line {
         self.moves[0]
     }
 
-    /// `analyzed` must be in Black's view.
-    fn of(analyzed: &AnalyzedMove) -> Self {
+    /// `first`, and then the best line of `after`, which analyses its outcome in Black's view.
+    pub(super) fn followed_by(first: Move, after: &Analysis, black_lead: f32) -> Self {
+        let replies = after.best().variation.iter().copied();
+        Self {
+            moves: iter::once(first).chain(replies).collect(),
+            black_lead,
+            ownership: after.ownership.clone(),
+        }
+    }
+
+    fn of(analyzed: &AnalyzedMove, black_lead: f32) -> Self {
         let replies = analyzed.variation.iter().skip(1).copied();
         Self {
-            moves: std::iter::once(analyzed.choice).chain(replies).collect(),
-            black_lead: analyzed.lead,
+            moves: iter::once(analyzed.choice).chain(replies).collect(),
+            black_lead,
             ownership: Vec::new(),
         }
     }
 }
 
 impl Mistake {
-    /// The move with this index, as the review's positions before and after it show it.
-    pub(super) fn from_positions(review: &Review, index: usize) -> Self {
-        let (_, played) = review.moves[index];
+    /// The other moves come from the review's position before the move.
+    pub(super) fn new(
+        review: &Review,
+        index: usize,
+        loss: f32,
+        played: Line,
+        better: Line,
+    ) -> Self {
         let before = &review.positions[index].analysis;
-        let after = &review.positions[index + 1].analysis;
-
-        let mut punishment = Line::of(after.best());
-        punishment.moves.insert(0, played);
-        punishment.ownership = after.ownership.clone();
-        let better = Line {
-            ownership: before.ownership.clone(),
-            ..Line::of(before.best())
-        };
+        let sign = review.mover(index).sign();
+        // The better move's lead may come from another search, so the others are set against it.
         let others = before
             .searched_moves()
-            .filter(|other| other.choice != played && other.choice != better.first())
-            .map(Line::of)
+            .filter(|other| other.choice != played.first() && other.choice != better.first())
+            .map(|other| Line::of(other, better.black_lead - sign * before.loss(other)))
             .collect();
         Self {
             index,
-            loss: review.loss(index),
-            played: punishment,
+            loss,
+            played,
             better,
             others,
             reason: None,
         }
+    }
+
+    /// The move with this index, as the review's positions before and after it show it.
+    pub(super) fn from_positions(review: &Review, index: usize) -> Self {
+        let (color, played) = review.moves[index];
+        let before = &review.positions[index].analysis;
+        let after = &review.positions[index + 1];
+        let loss = review.loss(index);
+
+        let played = Line::followed_by(played, &after.analysis, after.black_lead());
+        let better = Line {
+            ownership: before.ownership.clone(),
+            ..Line::of(before.best(), played.black_lead + color.sign() * loss)
+        };
+        Self::new(review, index, loss, played, better)
     }
 }

@@ -52,15 +52,20 @@
 //! networks and seed.
 
 // `passes` runs a review, and `findings` is what it returns.
+mod calibration;
+mod comparison;
 mod findings;
+mod handicap;
 mod listing;
 mod mistake;
 mod options;
 mod pacing;
 mod passes;
+mod plan;
 mod problem;
 mod ranks;
 mod reason;
+mod searcher;
 mod stage;
 mod stored;
 mod study;
@@ -72,3 +77,5 @@ pub use options::ReviewOptions;
 pub use ranks::RankEstimate;
 pub use reason::{MistakeKind, Reason};
 pub use stage::Stage;
+
+pub(crate) use listing::SMALLEST_MISTAKE;

@@ -10,13 +10,13 @@ use crate::bot::Rank;
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct ReviewOptions {
-    /// For the first look at each position; the costliest moves get ten times as many. By default
-    /// 24, or 6 with a large network.
+    /// For the first look at each position; the costliest moves get ten times as many, or more. By
+    /// default 10, or 1 with a large network.
     pub visits: Option<u32>,
     /// For the first look at each position, in place of the visits. To limit the time of the whole
     /// review, give it a [`Control`](crate::bot::Control).
     pub time: Option<Duration>,
-    /// How many mistakes to list; 10 by default.
+    /// The most mistakes to list, jointly and for each player; 10 by default.
     pub mistakes: usize,
     /// List only this colour's mistakes.
     pub color: Option<Color>,

@@ -4,7 +4,9 @@
 //! is a mistake. Here only the target's fate counts. Black's lead is the target's worth, won or
 //! lost, and a move loses points only if it is proved to change that fate.
 
-use super::findings::{Review, ReviewedPosition};
+use serde::{Deserialize, Serialize};
+
+use super::findings::Review;
 use crate::board::{Color, Move};
 use crate::solve::{Adviser, Budget, Fate, Solution, Solver, Target};
 
@@ -14,6 +16,14 @@ const NODES_PER_POSITION: u64 = 60_000;
 const KO_SHARE: f32 = 1.0 / 3.0;
 /// A seki counts for this share, since the defender has its stones and no territory.
 const SEKI_SHARE: f32 = 2.0 / 3.0;
+
+/// What becomes of a problem's target.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) struct Fates {
+    pub defender: Color,
+    /// Under best play from each position.
+    pub by_position: Vec<Fate>,
+}
 
 /// Puts the solver's view into every position of the review. It changes nothing and returns false
 /// if the first position has no target.
@@ -46,6 +56,7 @@ pub(super) fn judge(review: &mut Review, adviser: &Adviser, budget: &mut Budget)
         );
     }
 
+    let mut by_position = Vec::new();
     let mut fate = Fate::Alive;
     for (index, solution) in solutions.iter().enumerate() {
         let played = review.moves.get(index).map(|&(_, played)| played);
@@ -64,12 +75,15 @@ pub(super) fn judge(review: &mut Review, adviser: &Adviser, budget: &mut Budget)
                     .map_or(Move::Pass, Move::Play),
             ],
         };
-        show(
-            &mut review.positions[index],
-            line,
-            worth * for_black(fate, target.color),
-        );
+        let black_lead = worth * for_black(fate, target.color);
+        let win_rate = (1.0 + black_lead.signum()) / 2.0;
+        review.positions[index].overrule(line, black_lead, win_rate);
+        by_position.push(fate);
     }
+    review.fates = Some(Fates {
+        defender: target.color,
+        by_position,
+    });
     true
 }
 
@@ -90,22 +104,4 @@ fn for_black(fate: Fate, defender: Color) -> f32 {
         Fate::Ko { first_taker } => first_taker.sign() * KO_SHARE,
         Fate::Dead => -defender.sign(),
     }
-}
-
-/// Makes `line`, which is not empty, the position's only variation.
-fn show(position: &mut ReviewedPosition, line: Vec<Move>, black_lead: f32) {
-    let win_rate = (1.0 + black_lead.signum()) / 2.0;
-    let analysis = &mut position.analysis;
-    analysis.lead = black_lead;
-    analysis.score_mean = black_lead;
-    analysis.win_rate = win_rate;
-    analysis.moves.truncate(1);
-    let best = &mut analysis.moves[0];
-    best.choice = line[0];
-    best.mirror_of = None;
-    best.lead = black_lead;
-    best.score_mean = black_lead;
-    best.win_rate = win_rate;
-    best.variation_visits = vec![best.visits; line.len()];
-    best.variation = line;
 }

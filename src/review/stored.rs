@@ -6,6 +6,7 @@ use serde::{Deserialize, Deserializer, de};
 
 use super::findings::{Review, ReviewedPosition};
 use super::mistake::{Line, Mistake};
+use super::problem::Fates;
 use super::ranks::RankEstimate;
 use crate::board::{ByColor, Color, Move, Size};
 use crate::game::Settings;
@@ -29,6 +30,12 @@ struct Unchecked {
     edited: Vec<bool>,
     #[serde(default)]
     details: Vec<Mistake>,
+    #[serde(default)]
+    placing_moves: usize,
+    #[serde(default)]
+    losses: Vec<f32>,
+    #[serde(default)]
+    fates: Option<Fates>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -47,7 +54,10 @@ impl<'de> Deserialize<'de> for Review {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let mut review = Unchecked::deserialize(deserializer)?;
         check(&review).map_err(de::Error::custom)?;
-        // A review that was stored without its mistakes' lines has them in its positions.
+        // A review that was stored without its losses and lines has them in its positions.
+        if review.losses.is_empty() {
+            review.losses = review.falls_as_losses();
+        }
         for index in review.mistakes.clone() {
             if review.mistake(index).is_none() {
                 let mistake = Mistake::from_positions(&review, index);
@@ -63,6 +73,9 @@ fn check(review: &Review) -> Result<(), Misfit> {
     let Range { start, end } = review.reviewed;
     let has_every_position = review.positions.len() == count + 1;
     if !has_every_position || review.edited.len() != count || start > end || end > count {
+        return Err(Misfit::Lengths);
+    }
+    if !review.losses.is_empty() && review.losses.len() != count {
         return Err(Misfit::Lengths);
     }
     let detailed = review.details.iter().map(|mistake| &mistake.index);

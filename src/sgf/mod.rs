@@ -56,6 +56,6 @@ pub use warning::Warning;
 pub(crate) use limits::read_up_to_limit;
 pub(crate) use numbers::normalised;
 pub(crate) use players::{name_property, rank_property};
-pub(crate) use point::{write_move, write_points};
+pub(crate) use point::{read_points, write_move, write_points};
 pub(crate) use replay::Replay;
 pub(crate) use set_up::sets_stones;

@@ -62,7 +62,7 @@ pub(super) fn moves(node: &Node) -> impl Iterator<Item = (Color, &str)> {
 }
 
 /// All the points and rectangles of a property, or the first value that is not on the board.
-pub(super) fn read_points<'a>(
+pub(crate) fn read_points<'a>(
     node: &'a Node,
     name: &'a str,
     size: Size,

@@ -64,6 +64,127 @@ fn every_format_of_a_review_names_the_same_mistake() {
 }
 
 #[test]
+fn a_note_gives_each_move_its_own_lead_and_every_format_names_the_network() {
+    let record = record_of(BLUNDER);
+    let review = review_of(&game_of(&record));
+    let report = ReviewReport::new(&record, &review).unwrap();
+    let mistake = review.mistake(1).unwrap();
+    let sgf = report.sgf();
+    let after_played = format!("After A9, Black leads by {:.1}.", mistake.played.black_lead);
+    assert!(sgf.contains(&after_played), "{sgf}");
+    let after_better = format!("leads by {:.1}.]SUGGESTED", mistake.better.black_lead.abs());
+    assert!(sgf.contains(&after_better), "{sgf}");
+
+    let json = parsed(&report.json());
+    assert_eq!(json["players"]["white"]["mistakes"], json!([2]));
+    assert_eq!(json["moves"][1]["lines"]["played"]["moves"][0], "A9");
+    assert_eq!(json["moves"][0].get("lines"), None);
+    assert!(json["moves"][1]["lead"].as_f64() > json["moves"][0]["lead"].as_f64());
+
+    assert!(review.network.starts_with("go-gtp-"));
+    assert_eq!(json["network"], review.network);
+    assert!(sgf.contains(&review.network) && report.text().contains(&review.network));
+}
+
+/// The review of [`BLUNDER`], with a reason that marks E5.
+fn review_with_reason() -> Review {
+    let mut stored = serde_json::to_value(review_of(&game_of(&record_of(BLUNDER)))).unwrap();
+    stored["details"][0]["reason"] = json!({
+        "kind": "missed_kill",
+        "sentence": "lets [E5] live: a pity",
+        "stones": ["E5"],
+    });
+    serde_json::from_value(stored).unwrap()
+}
+
+#[test]
+fn every_format_shows_a_reason() {
+    let review = review_with_reason();
+    let report = ReviewReport::new(&record_of(BLUNDER), &review).unwrap();
+    assert!(
+        report
+            .text()
+            .contains("\n      A9 lets [E5] live: a pity.\n")
+    );
+
+    let entry = &parsed(&report.json())["moves"][1];
+    assert_eq!(entry["kind"], "missed_kill");
+    assert_eq!(entry["sentence"], "lets [E5] live: a pity");
+    assert_eq!(entry["stones"], json!(["E5"]));
+
+    let record = report.annotated_record();
+    let node = record.node(record.main_line().nth(2).unwrap());
+    let comment = node.text("C").unwrap();
+    assert!(comment.ends_with("go-gtp: A9 lets [E5] live: a pity."));
+    assert!(node.values("TR").eq(["ee"]));
+}
+
+#[test]
+fn a_new_review_takes_out_a_reason_and_its_marks_but_not_a_persons() {
+    let review = review_with_reason();
+    let written = |sgf: &str, review| ReviewReport::new(&record_of(sgf), review).unwrap().sgf();
+    let reviewed = written(BLUNDER, &review);
+    let mut nothing = ReviewOptions::default();
+    nothing.moves = 0..0;
+    let empty = Review::new(
+        &bot(level(10), |_| ()),
+        &game_of(&record_of(BLUNDER)),
+        &nothing,
+    );
+    assert_eq!(written(&reviewed, &empty), written(BLUNDER, &empty));
+
+    let edited = reviewed
+        .replacen("a pity.]", "a pity. Why?]", 1)
+        .replace("TR[ee]", "TR[ee][bb]");
+    let again = written(&edited, &empty);
+    assert!(again.contains("a pity. Why?]TR[bb]"), "{again}");
+    assert!(!again.contains("loses about"), "{again}");
+
+    // A point has room for one mark.
+    let marked = written(&BLUNDER.replace("C[Oops.]", "TR[dd:ff]"), &review);
+    assert!(!marked.contains("[ee]MARKED"), "{marked}");
+    assert!(written(&marked, &empty).contains("TR[dd:ff]"));
+}
+
+#[test]
+fn an_empty_list_never_denies_a_loss_that_is_shown() {
+    let record = record_of(BLUNDER);
+    let text = |change: fn(&mut ReviewOptions)| {
+        let mut options = ReviewOptions::default();
+        options.visits = Some(2);
+        change(&mut options);
+        let review = Review::new(&bot(level(10), |_| ()), &game_of(&record), &options);
+        ReviewReport::new(&record, &review).unwrap().text()
+    };
+    assert!(!text(|options| options.mistakes = 0).contains("No move loses"));
+    assert!(!text(|options| options.color = Some(Black)).contains("No move loses"));
+    assert!(text(|options| options.moves = 0..0).contains("No reviewed move loses"));
+}
+
+#[test]
+fn the_review_of_a_problem_speaks_of_the_groups_fate() {
+    let record = record_of("(;SZ[19]AW[ab:db][da]AB[ac:ec][ea][eb];B[aa];W[ba])");
+    let review = Review::new(
+        &bot(level(10), |_| ()),
+        &game_of(&record),
+        &Default::default(),
+    );
+    let report = ReviewReport::new(&record, &review).unwrap();
+    let sgf = report.sgf();
+    assert!(
+        sgf.contains("go-gtp: B19 is right. A19 is wrong: White lives."),
+        "{sgf}"
+    );
+    assert!(sgf.contains("go-gtp: B19 is right: White dies."), "{sgf}");
+    assert!(!sgf.contains("leads") && !sgf.contains("points"), "{sgf}");
+    assert_eq!(
+        ReviewReport::new(&record_of(&sgf), &review).unwrap().sgf(),
+        sgf
+    );
+    assert_eq!(parsed(&report.json())["moves"][0]["fate"], "alive");
+}
+
+#[test]
 fn a_report_on_a_reviewed_record_replaces_the_earlier_notes() {
     let record = record_of(BLUNDER);
     let review = review_of(&game_of(&record));

@@ -15,6 +15,8 @@ use crate::helpers::{bot, level, play, size};
 
 /// White's move with index 1 is a blunder.
 const SHORT_GAME: &str = "E5 A9 E3 C7";
+/// Both players waste moves on the edge.
+const SLOPPY_GAME: &str = "E5 A9 J1 E3 A1 J9 C4 G4 J5 A5 G6 E9";
 /// Long enough for a rank estimate of each player.
 const LONGER_GAME: &str = "E5 C3 G3 C6 E7 D4 E4 D2 E2 C8 D8 C7 D9 C9 D5 C5 E1 D1 E3 D3 D6 B2 D7 B5";
 
@@ -32,6 +34,12 @@ fn with_visits(visits: u32) -> ReviewOptions {
     let mut options = ReviewOptions::default();
     options.visits = Some(visits);
     options
+}
+
+fn review_of_record(sgf: &str) -> Review {
+    let record = Record::parse(sgf.as_bytes()).unwrap();
+    let game = record.to_game(Settings::default()).unwrap();
+    Review::new(&reviewer(), &game, &with_visits(2))
 }
 
 fn past_deadline() -> Control<'static> {
@@ -152,18 +160,127 @@ fn a_review_is_in_blacks_view_and_looks_closest_at_the_mistakes() {
         (White, Black)
     );
     assert_eq!((after.analysis.mover, after.analysis.view), (Black, Black));
-    assert_eq!(review.loss(1), after.black_lead() - before.black_lead());
-    assert_eq!((before.analysis.visits, after.analysis.visits), (40, 40));
+    assert_eq!(before.analysis.visits, 40);
     assert_eq!(review.positions[0].analysis.visits, 4);
 }
 
 #[test]
+fn a_mistakes_lines_start_with_their_moves_and_differ_by_its_loss() {
+    let review = Review::new(&reviewer(), &game_of(SLOPPY_GAME), &with_visits(2));
+    assert!(review.mistakes.len() >= 2);
+    for &index in &review.mistakes {
+        let (color, played) = review.moves[index];
+        let mistake = review.mistake(index).unwrap();
+        assert_eq!(mistake.loss, review.loss(index));
+        assert_eq!(mistake.played.first(), played);
+        assert_eq!(mistake.better.first(), review.positions[index].best());
+        let black_gain = mistake.better.black_lead - mistake.played.black_lead;
+        let gain = if color == Black {
+            black_gain
+        } else {
+            -black_gain
+        };
+        assert!((gain - mistake.loss).abs() < 0.01, "{mistake:?}");
+        for line in [&mistake.played, &mistake.better] {
+            let mut game = Game::new(Settings::new(size(9)));
+            let earlier = review.moves[..index].iter().map(|&(_, choice)| choice);
+            for choice in earlier.chain(line.moves.iter().copied()) {
+                game.play(game.turn(), choice).unwrap();
+            }
+            assert!(line.moves.len() >= 2);
+            assert_eq!(line.ownership.len(), 81);
+        }
+    }
+}
+
+#[test]
+fn no_move_loses_more_than_its_players_worst_which_is_always_listed() {
+    for (moves, count) in [(SLOPPY_GAME, 2), (SLOPPY_GAME, 10), (LONGER_GAME, 2)] {
+        let mut options = with_visits(1);
+        options.mistakes = count;
+        let review = Review::new(&reviewer(), &game_of(moves), &options);
+        assert!(!review.mistakes.is_empty() && review.mistakes.len() <= count);
+        for color in Color::BOTH {
+            let own = review.mistakes_of(color);
+            assert!(own.len() <= count);
+            assert!(own.is_sorted_by(|&one, &other| review.loss(one) >= review.loss(other)));
+            assert!(own.iter().all(|&index| review.moves[index].0 == color));
+            assert!(own.first().is_none_or(|own| review.mistakes.contains(own)));
+
+            let worst = own.first().map_or(0.9, |&index| review.loss(index));
+            let mut judged = review.judged_moves(color);
+            assert!(judged.all(|index| review.loss(index) <= worst), "{moves}");
+        }
+    }
+}
+
+#[test]
+fn only_a_few_of_each_players_mistakes_are_to_study() {
+    let review = Review::new(&reviewer(), &game_of(SLOPPY_GAME), &with_visits(2));
+    for color in Color::BOTH {
+        let count = |indices: &[usize]| {
+            let own = indices
+                .iter()
+                .filter(|&&index| review.moves[index].0 == color);
+            own.count()
+        };
+        let starred = count(&review.to_study);
+        assert!((1..=count(&review.mistakes).div_ceil(2)).contains(&starred));
+    }
+    assert!(
+        review
+            .to_study
+            .iter()
+            .all(|one| review.mistakes.contains(one))
+    );
+}
+
+#[test]
+fn a_handicap_written_as_moves_gains_nothing_and_is_not_judged() {
+    for (sgf, placing) in [
+        ("(;SZ[9]HA[3];B[cc];B[gg];B[cg];W[gc];B[ee])", 3),
+        ("(;SZ[9];B[cc];W[];B[gg];W[];B[cg];W[gc];B[ee])", 5),
+        ("(;SZ[9]HA[3]AB[cc][gg][cg];W[gc];B[ee])", 0),
+    ] {
+        let review = review_of_record(sgf);
+        let start = review.positions[placing].black_lead();
+        assert!(start > 10.0, "{sgf}");
+        for index in 0..placing {
+            assert_eq!(review.positions[index].black_lead(), start);
+            assert!(!review.is_judged(index) && review.loss(index) == 0.0);
+        }
+        assert!(review.is_judged(placing));
+        assert_eq!(review.judged_moves(Black).count(), 1);
+    }
+}
+
+#[test]
+fn a_move_outside_the_reviewed_ones_is_not_judged() {
+    let mut options = with_visits(1);
+    options.moves = 2..4;
+    let review = Review::new(&reviewer(), &game_of(SHORT_GAME), &options);
+    assert!(!review.is_judged(1) && review.is_judged(2));
+    assert_eq!(review.loss(1), 0.0);
+    assert_eq!(review.mistake(1), None);
+}
+
+#[test]
+fn a_review_that_was_stored_with_only_its_positions_gets_its_losses_and_lines_from_them() {
+    let review = Review::new(&reviewer(), &game_of(SHORT_GAME), &with_visits(2));
+    let mut stored = serde_json::to_value(&review).unwrap();
+    for key in ["network", "details", "placing_moves", "losses", "fates"] {
+        stored.as_object_mut().unwrap().remove(key).unwrap();
+    }
+    let read: Review = serde_json::from_value(stored).unwrap();
+    let fall = read.positions[2].black_lead() - read.positions[1].black_lead();
+    assert_eq!(read.loss(1), fall);
+    assert_eq!(read.mistakes_of(White)[0], 1);
+    assert_eq!(read.mistake(1).unwrap().played.first(), read.moves[1].1);
+}
+
+#[test]
 fn a_move_out_of_turn_or_before_a_set_up_loses_nothing() {
-    let loss = |sgf: &str| {
-        let record = Record::parse(sgf.as_bytes()).unwrap();
-        let game = record.to_game(Settings::default()).unwrap();
-        Review::new(&reviewer(), &game, &with_visits(2)).loss(1)
-    };
+    let loss = |sgf: &str| review_of_record(sgf).loss(1);
     assert!(loss("(;SZ[9];B[ee];W[aa];B[eg])") > 3.0);
     assert_eq!(loss("(;SZ[9];W[ee];W[aa];B[eg])"), 0.0);
     assert_eq!(loss("(;SZ[9];B[ee];W[aa];AB[cc];B[eg])"), 0.0);
@@ -180,6 +297,10 @@ fn a_review_is_stored_and_read_back_unless_its_parts_do_not_fit() {
         ("/edited", json!([false]), "number of moves"),
         ("/reviewed/end", json!(5), "number of moves"),
         ("/reviewed/start", json!(5), "number of moves"),
+        ("/losses", json!([0]), "number of moves"),
+        ("/details/0/index", json!(4), "has not reviewed"),
+        ("/details/0/better/moves", json!([]), "its board"),
+        ("/details/0/played/ownership", json!([]), "its board"),
         ("/mistakes", json!([4]), "has not reviewed"),
         ("/to_study", json!([4]), "has not reviewed"),
         ("/moves/0/1", json!("T19"), "its board"),
@@ -227,8 +348,8 @@ fn a_review_stops_at_whichever_report_cancels_it() {
     let mut all_reports = 0;
     let control = Control::new().with_progress(|_| all_reports += 1);
     Review::with_control(&bot, &game, &options, control).unwrap();
-    // The glance, three looks, five ranks and the study each report.
-    assert!(all_reports >= 10);
+    // The glance, three looks, the comparison, the ranks and the study each report.
+    assert!(all_reports >= 7);
 
     for last in 1..=all_reports {
         let token = CancelToken::new();

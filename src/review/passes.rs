@@ -8,7 +8,7 @@ use super::pacing::Pacer;
 use super::plan::{Look, Plan};
 use super::searcher::Searcher;
 use super::walk::{edits_after_moves, positions_before};
-use super::{comparison, handicap, problem, ranks, study};
+use super::{comparison, handicap, problem, ranks, reason, study};
 use crate::board::{ByColor, Color};
 use crate::bot::{Bot, Cancelled, Control};
 use crate::game::Game;
@@ -81,6 +81,7 @@ impl Reviewer<'_> {
         if review.is_problem {
             review.losses = review.falls_as_losses();
             Listing::of_all_mistakes(plan.listed).fill(&mut review, &candidates, &[]);
+            self.explain(&mut review);
             review.cut_short = self.solver_budget.is_spent();
             let unused_work = plan.work() - review.positions.len() as u64;
             self.searcher.pacer.advance(unused_work)?;
@@ -88,7 +89,7 @@ impl Reviewer<'_> {
         }
 
         self.find_mistakes(&candidates, &mut review)?;
-        // The reasons of `review.details` are to be filled in here.
+        self.explain(&mut review);
 
         let Searcher {
             scheduler, pacer, ..
@@ -99,6 +100,11 @@ impl Reviewer<'_> {
         pacer.advance(unused_study as u64)?;
         review.cut_short = pacer.is_cut_short();
         Ok(review)
+    }
+
+    fn explain(&mut self, review: &mut Review) {
+        let kernel = self.searcher.scheduler.kernel();
+        reason::explain(review, kernel, &mut self.solver_budget);
     }
 
     /// A review that has the network's own evaluation of every position, and nothing else yet.

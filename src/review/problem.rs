@@ -7,7 +7,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::findings::Review;
-use crate::board::{Color, Move};
+use crate::board::{Color, Move, Vertex};
 use crate::solve::{Adviser, Budget, Fate, Solution, Solver, Target};
 
 const NODES_AT_THE_START: u64 = 300_000;
@@ -21,6 +21,8 @@ const SEKI_SHARE: f32 = 2.0 / 3.0;
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct Fates {
     pub defender: Color,
+    /// In the first position.
+    pub target: Vec<Vertex>,
     /// Under best play from each position.
     pub by_position: Vec<Fate>,
 }
@@ -43,6 +45,7 @@ pub(super) fn judge(review: &mut Review, adviser: &Adviser, budget: &mut Budget)
     };
     let worth = target.extent(&first.board) as f32;
 
+    let first_stones = first.target.clone();
     let mut solutions = vec![Some(first)];
     for position in &review.positions[1..] {
         target.stones = target.stones & position.board.stone_set(target.color);
@@ -82,6 +85,7 @@ pub(super) fn judge(review: &mut Review, adviser: &Adviser, budget: &mut Budget)
     }
     review.fates = Some(Fates {
         defender: target.color,
+        target: first_stones,
         by_position,
     });
     true

@@ -2,7 +2,8 @@
 
 use super::fight::{Fight, Side, Terms};
 use super::proof::{Budget, Line, Reader, Verdict, reader};
-use crate::board::Move;
+use super::solution::Fate;
+use crate::board::{Color, Move};
 use crate::net::Kernel;
 
 /// The results of a fight, from the best for the defender to the best for the attacker. Each is one
@@ -153,5 +154,16 @@ impl Study {
             finding.add(asked, line.mover(), verdict);
         }
         finding
+    }
+}
+
+impl Fight {
+    /// The target's fate with this colour moving first, read without a network's advice. None if
+    /// the budget ends before the proof.
+    pub fn fate(self, first: Color, kernel: Kernel, budget: &mut Budget) -> Option<Fate> {
+        let defender = self.defender;
+        let first = self.side_of(first);
+        let finding = Study::new(self, kernel).refine(first, &[], Finding::NOTHING, budget);
+        finding.exact().map(|grade| Fate::of(grade, defender))
     }
 }

@@ -1,0 +1,211 @@
+#!/usr/bin/env python3
+"""Checks the reasons that a review gives against a strong network's lines and ownership.
+
+It prints each sampled reason with a verdict, and with what a reader needs to doubt that verdict. In a diagram X is the
+mover, the stones meant are in lower case, `a` is the move played and `b` the better move. Beside it is the judge's
+ownership after each: # surely the mover's, + likely, . open, - likely the opponent's, = surely.
+"""
+
+import argparse
+import json
+import random
+import re
+import subprocess
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from records import COLUMNS, Board, Point, Record, read_collection
+
+OTHER = {"B": "W", "W": "B"}
+# The judge takes stones to live above this ownership, and to die below its negative.
+LIVES = 0.4
+SAFE = 0.7
+# Stones are in danger below this ownership, if the other move raises it by the swing.
+IN_DANGER = 0.5
+DANGER_SWING = 0.4
+# In points.
+LEAST_GAIN = 1.0
+IDLE_GAIN = 4.0
+MOST_HARM = 2.5
+# A place must account for this share of the loss.
+SHARE_OF_LOSS = 1 / 3
+LEAST_TERRITORY = 3
+# In lines.
+REACH = 4
+MARGIN = 3
+
+
+@dataclass
+class Claim:
+    """A listed mistake with its reason."""
+
+    record: Record
+    number: int
+    played: str
+    better: str
+    kind: str
+    sentence: str
+    stones: list[str]
+
+    @property
+    def mover(self) -> str:
+        return self.record.moves[self.number - 1][0]
+
+    def point(self, vertex: str) -> Point:
+        return COLUMNS.index(vertex[0]), self.record.side - int(vertex[1:])
+
+    def board(self) -> Board:
+        board = Board(self.record)
+        for color, point in self.record.moves[: self.number - 1]:
+            if point:
+                board.play(color, point)
+        return board
+
+
+@dataclass
+class Future:
+    """What the judge expects after one move, in the mover's view."""
+
+    line: list[str]
+    lead: float
+    ownership: dict[Point, float]
+
+    def hold(self, points: list[Point]) -> float:
+        return sum(self.ownership[point] for point in points) / len(points)
+
+
+class Judge:
+    def __init__(self, args: argparse.Namespace) -> None:
+        command = [args.go_gtp, "analysis", "--threads", str(args.threads), "-model", args.model]
+        self.process = subprocess.Popen(
+            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
+        )
+        self.visits = args.visits
+
+    def after(self, claim: Claim, move: str) -> Future:
+        record = claim.record
+        earlier = [[color, record.vertex(point)] for color, point in record.moves[: claim.number - 1]]
+        answer = self.ask(
+            {
+                "id": "audit",
+                "boardXSize": record.side,
+                "boardYSize": record.side,
+                "rules": "chinese" if record.value("RU").lower() == "chinese" else "japanese",
+                "komi": round(2 * float(record.value("KM") or 0)) / 2,
+                "initialStones": [["B", record.vertex(point)] for point in record.handicap],
+                "moves": [*earlier, [claim.mover, move]],
+                "maxVisits": self.visits,
+                "includeOwnership": True,
+                "overrideSettings": {"wideRootNoise": 0},
+            }
+        )
+        best = answer["moveInfos"][0]
+        return to_future(claim, [move, *best["pv"]], best["scoreLead"], answer["ownership"])
+
+    def ask(self, query: dict[str, Any]) -> Any:
+        assert self.process.stdin and self.process.stdout
+        print(json.dumps(query), file=self.process.stdin, flush=True)
+        line = self.process.stdout.readline()
+        if "moveInfos" not in line:
+            raise SystemExit(f"the judge gave no analysis: {line or 'it did not start'}")
+        return json.loads(line)
+
+
+def to_future(claim: Claim, line: list[str], black_lead: float, black_ownership: list[float]) -> Future:
+    sign = 1 if claim.mover == "B" else -1
+    side = claim.record.side
+    ownership = {(index % side, index // side): sign * owned for index, owned in enumerate(black_ownership)}
+    return Future(line, sign * black_lead, ownership)
+
+
+def distance(one: Point, other: Point) -> int:
+    return max(abs(one[0] - other[0]), abs(one[1] - other[1]))
+
+
+def local_gain(at: Point, rival: Point, future: Future, other: Future) -> float:
+    """What the mover owns near a move, over what they own there after its rival."""
+    near = [point for point in future.ownership if distance(point, at) < min(REACH + 1, distance(point, rival))]
+    return sum(future.ownership[point] - other.ownership[point] for point in near)
+
+
+def verdict(claim: Claim, played: Future, better: Future) -> bool | None:
+    """Whether the judge bears the reason out. None where only a reader can tell."""
+    if better.lead - played.lead < LEAST_GAIN:
+        return False
+    if claim.kind == "early_pass":
+        return True
+    if claim.kind in ("small_move", "needless_defence", "wasted_move"):
+        return tempo_verdict(claim, played, better)
+    if claim.kind in ("open_territory", "missed_reduction", "key_point"):
+        return ground_verdict(claim, played, better)
+    if re.search(r"\b(ko|seki)\b", claim.sentence):
+        return None
+    stones = [claim.point(stone) for stone in claim.stones]
+    if cut := re.search(r"cut at (\w+)", claim.sentence):
+        point = [claim.point(cut[1])]
+        if not played.hold(point) < 0 < better.hold(point):
+            return False
+        if " die" not in claim.sentence:
+            return True
+    if claim.kind == "weak_group":
+        return played.hold(stones) < min(IN_DANGER, better.hold(stones) - DANGER_SWING)
+    if claim.kind == "missed_attack":
+        return better.hold(stones) > max(-IN_DANGER, played.hold(stones) + DANGER_SWING)
+    if "escape" in claim.sentence:
+        return played.hold(stones) < 0
+    # The stones of either colour are the opponent's after the move played, and the mover's after the better one.
+    is_remedy_named = claim.better in claim.sentence
+    return played.hold(stones) < -LIVES and better.hold(stones) > (LIVES if is_remedy_named else 0)
+
+
+def ground_verdict(claim: Claim, played: Future, better: Future) -> bool:
+    there = claim.point(claim.better)
+    near = [point for point in played.ownership if distance(point, there) < REACH]
+    swing = {point: better.ownership[point] - played.ownership[point] for point in near}
+    if sum(swing.values()) < SHARE_OF_LOSS * (better.lead - played.lead):
+        return False
+    if claim.kind == "key_point":
+        return swing[there] > DANGER_SWING
+    kept, sign = (better, 1) if claim.kind == "open_territory" else (played, -1)
+    broken = [point for point in near if sign * kept.ownership[point] > LIVES and swing[point] > DANGER_SWING]
+    return len(broken) >= LEAST_TERRITORY
+
+
+def tempo_verdict(claim: Claim, played: Future, better: Future) -> bool:
+    here = claim.point(claim.played)
+    there = claim.point(claim.better)
+    gain = local_gain(here, there, played, better)
+    if claim.kind == "small_move":
+        return -MOST_HARM < gain < local_gain(there, here, better, played)
+    stones = [claim.point(stone) for stone in claim.stones] or [here]
+    sign = -1 if re.search(r"\bdies?\b", claim.sentence) else 1
+    return gain < IDLE_GAIN and all(sign * future.hold(stones) > SAFE for future in (played, better))
+
+
+def shade(owned: float) -> str:
+    return "=-.+#"[sum(owned > step for step in (-0.7, -0.25, 0.25, 0.7))]
+
+
+def describe(claim: Claim, played: Future, better: Future) -> str:
+    stones = [claim.point(stone) for stone in claim.stones]
+    symbols = {point: "X" if color == claim.mover else "O" for point, color in claim.board().stones.items()}
+    symbols |= {point: symbols[point].lower() for point in stones}
+    moves = {claim.point(move): name for move, name in ((claim.played, "a"), (claim.better, "b")) if move != "pass"}
+    symbols |= moves
+
+    lines = [f"{claim.mover} {claim.number} ({claim.kind}): {claim.played} {claim.sentence}"]
+    for future in (played, better):
+        hold = f", stones meant {future.hold(stones):+.2f}" if stones else ""
+        lines.append(f"  lead {future.lead:+.1f}{hold}: {' '.join(future.line)}")
+    columns, rows = (
+        range(max(0, min(axis) - MARGIN), min(claim.record.side, max(axis) + MARGIN + 1))
+        for axis in zip(*stones, *moves, strict=True)
+    )
+    lines.append("   " + " ".join(COLUMNS[x] for x in columns))
+    for y in rows:
+        diagram = " ".join(symbols.get((x, y), ".") for x in columns)
+        shades = ["".join(shade(future.ownership[x, y]) for x in columns) for future in (played, better)]
+        lines.append(f"{claim.record.side - y:2} {diagram}   {'   '.join(shades)}")
+    return "\n".join(lines)

@@ -209,3 +209,63 @@ def describe(claim: Claim, played: Future, better: Future) -> str:
         shades = ["".join(shade(future.ownership[x, y]) for x in columns) for future in (played, better)]
         lines.append(f"{claim.record.side - y:2} {diagram}   {'   '.join(shades)}")
     return "\n".join(lines)
+
+
+def listed_mistakes(args: argparse.Namespace, record: Record) -> list[Claim | None]:
+    """The review's joint list, with None for a mistake that has no reason."""
+    command = [args.go_gtp, "review", "-", "--json", "--model", "embedded", "--threads", str(args.threads)]
+    output = subprocess.run(command, input=f"(;{record.text}", capture_output=True, text=True, check=True).stdout
+    review = json.loads(output)
+    return [
+        Claim(record, move["number"], move["move"], move["best"], move["kind"], move["sentence"], move["stones"])
+        if move["kind"]
+        else None
+        for move in review["moves"]
+        if move["number"] in review["mistakes"]
+    ]
+
+
+def kyu_games(records: list[Record], side: int, count: int) -> list[Record]:
+    """Evenly spread over the collection."""
+    games = [game for game in records if game.side == side and min(game.kyu("B"), game.kyu("W")) > 0]
+    return games[:: max(1, len(games) // max(1, count))][:count]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("games", type=Path, help="a collection of people's games with ranks, and without variations")
+    parser.add_argument("--model", required=True, help="the judge's network")
+    parser.add_argument("--visits", type=int, default=16, help="the judge's, after each of the two moves")
+    parser.add_argument("--large", type=int, default=8, help="how many games on 19x19 to review")
+    parser.add_argument("--small", type=int, default=8, help="how many games on 9x9 to review")
+    parser.add_argument("--sample", type=int, default=50, help="how many of their reasons to check")
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--threads", type=int, default=1)
+    parser.add_argument("--go-gtp", default="target/release/go-gtp")
+    args = parser.parse_args()
+
+    records = read_collection(args.games)
+    claims: list[Claim] = []
+    for side, count in ((19, args.large), (9, args.small)):
+        listed = [claim for game in kyu_games(records, side, count) for claim in listed_mistakes(args, game)]
+        explained = [claim for claim in listed if claim]
+        print(f"{side}x{side}: {len(explained)} of {len(listed)} listed mistakes have a kind", flush=True)
+        claims += explained
+    for kind, count in Counter(claim.kind for claim in claims).most_common():
+        print(f"  {count:3} {kind}")
+
+    judge = Judge(args)
+    labels = {True: "right", False: "wrong", None: "for a reader"}
+    tally: Counter[str] = Counter()
+    sample = random.Random(args.seed).sample(claims, min(args.sample, len(claims)))
+    for place, claim in enumerate(sample, start=1):
+        played = judge.after(claim, claim.played)
+        better = judge.after(claim, claim.better)
+        label = labels[verdict(claim, played, better)]
+        tally[label] += 1
+        print(f"\n{place}. {label}: {describe(claim, played, better)}", flush=True)
+    print("\n" + ", ".join(f"{tally[label]} {label}" for label in labels.values()))
+
+
+if __name__ == "__main__":
+    main()

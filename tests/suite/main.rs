@@ -22,6 +22,7 @@ mod passing;
 mod play;
 mod random_network;
 mod ranks;
+mod reasons;
 mod released;
 mod report;
 mod review;

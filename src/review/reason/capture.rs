@@ -2,7 +2,7 @@
 
 use super::evidence::{Evidence, Future, chains_on};
 use super::stake::Stake;
-use super::words::{Named, player};
+use super::words::Named;
 use super::{MistakeKind, Reason, ladder};
 use crate::board::PointSet;
 
@@ -15,7 +15,7 @@ pub(super) fn reason(evidence: &Evidence, stake: &Stake) -> Option<Reason> {
     let mut chains = chains_on(evidence.board, stake.owner, stake.stones)
         .into_iter()
         .filter(is_main);
-    if !stake.is_sure() {
+    if !stake.is_outright() {
         return None;
     }
     if stake.owner == evidence.mover {
@@ -32,15 +32,12 @@ fn own_chain(evidence: &Evidence, chain: PointSet) -> Option<Reason> {
     let Named {
         phrase, pronoun, ..
     } = &named;
-    let opponent = player(evidence.opponent());
+    let opponent = evidence.opponent().title();
     let remedy = if helps(evidence, better, chain) {
         format!("; {} saves {pronoun}", better.choice)
     } else {
         String::new()
     };
-    if played.has_ko_beside(chain) {
-        return None;
-    }
 
     let (kind, fault) = match (
         evidence.board.liberties(stone),
@@ -75,9 +72,6 @@ fn opponents_chain(evidence: &Evidence, chain: PointSet) -> Option<Reason> {
     let stone = chain.first()?;
     let point = better.point()?;
     let phrase = Named::new(chain).phrase;
-    if better.has_ko_beside(chain) {
-        return None;
-    }
     if better.board.get(stone).is_none() {
         let sentence = format!("misses that {point} captures {phrase}");
         Some(Reason::new(MistakeKind::MissedCapture, sentence, chain))

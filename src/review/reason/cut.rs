@@ -6,7 +6,7 @@
 //! ```
 
 use super::evidence::{Evidence, Future, NEARBY, after, chains_on, distance};
-use super::words::{Named, landmark, player};
+use super::words::{Named, landmark, remedy};
 use super::{MistakeKind, Reason};
 use crate::board::{Board, Color, Move, PointSet, Vertex};
 
@@ -27,10 +27,10 @@ struct Cut {
 pub(super) fn reason(evidence: &Evidence) -> Option<Reason> {
     if let Some(cut) = allowed(evidence).filter(|cut| cut.is_costly(evidence)) {
         let sentence = format!(
-            "lets {} cut at {}; {} keeps the stones connected",
-            player(evidence.opponent()),
+            "lets {} cut at {}; {} connects",
+            evidence.opponent().title(),
             cut.point,
-            evidence.better.choice,
+            remedy(evidence.better.choice, cut.point),
         );
         return Some(Reason::new(MistakeKind::CutAllowed, sentence, cut.stones()));
     }
@@ -54,11 +54,11 @@ pub(super) fn fatal(evidence: &Evidence, lost: PointSet) -> Option<Reason> {
     let named = Named::new(lost);
     let sentence = format!(
         "lets {} cut at {}, and {} {}; {} connects",
-        player(evidence.opponent()),
+        evidence.opponent().title(),
         cut.point,
         named.phrase,
         named.verb("dies", "die"),
-        evidence.better.choice,
+        remedy(evidence.better.choice, cut.point),
     );
     Some(Reason::new(MistakeKind::CutAllowed, sentence, lost))
 }

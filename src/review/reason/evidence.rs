@@ -10,6 +10,8 @@ pub(super) const SURE: f32 = 0.6;
 pub(super) const CERTAIN: f32 = 0.85;
 /// A move bears on the points within this many lines of it.
 pub(super) const NEARBY: usize = 3;
+/// It is part of the fight over those within this many.
+pub(super) const CLOSE: usize = 2;
 
 /// A mistake, as seen by the player who made it.
 pub(super) struct Evidence<'a> {
@@ -156,7 +158,7 @@ pub(super) fn distance(one: Vertex, other: Vertex) -> usize {
     columns.max(rows)
 }
 
-pub(super) fn is_within(point: Vertex, lines: usize, points: PointSet) -> bool {
+fn is_within(point: Vertex, lines: usize, points: PointSet) -> bool {
     points
         .into_iter()
         .any(|other| distance(point, other) <= lines)

@@ -1,10 +1,12 @@
 //! Points and territory that change hands, while every stone keeps its fate.
 
-use super::evidence::{Evidence, Future, NEARBY, SURE, distance};
-use super::words::player;
+use super::evidence::{CLOSE, Evidence, Future, NEARBY, distance};
+use super::words::remedy;
 use super::{MistakeKind, Reason};
 use crate::board::{Color, PointSet, Vertex};
 
+/// A point is territory if its ownership is this sure.
+const TERRITORY: f32 = 0.7;
 /// A point of territory is broken into if its ownership moves by this much.
 const BROKEN_SWING: f32 = 0.5;
 /// Territory is worth a sentence from this many such points.
@@ -20,17 +22,14 @@ const KEY_SHARE: f32 = 0.6;
 pub(super) fn territory_lost(evidence: &Evidence) -> Option<Reason> {
     let better = evidence.better.point()?;
     let reply = evidence.played.reply()?;
-    let is_guarded = distance(reply, better) <= 2;
+    let is_guarded = distance(reply, better) <= CLOSE;
     if !is_guarded || !is_broken_into(evidence, evidence.mover, &evidence.better, reply) {
         return None;
     }
-    let opponent = player(evidence.opponent());
-    let owner = player(evidence.mover);
-    let sentence = if reply == better {
-        format!("lets {opponent} into {owner}'s area at {reply}; playing there first keeps it")
-    } else {
-        format!("lets {opponent} into {owner}'s area at {reply}; {better} keeps it")
-    };
+    let opponent = evidence.opponent().title();
+    let owner = evidence.mover.title();
+    let remedy = remedy(evidence.better.choice, reply);
+    let sentence = format!("lets {opponent} into {owner}'s area at {reply}; {remedy} keeps it");
     Some(Reason::new(
         MistakeKind::OpenTerritory,
         sentence,
@@ -42,7 +41,7 @@ pub(super) fn territory_lost(evidence: &Evidence) -> Option<Reason> {
 pub(super) fn reduction_missed(evidence: &Evidence) -> Option<Reason> {
     let better = evidence.better.point()?;
     is_broken_into(evidence, evidence.opponent(), &evidence.played, better).then(|| {
-        let opponent = player(evidence.opponent());
+        let opponent = evidence.opponent().title();
         let sentence = format!("misses the chance to reduce {opponent}'s area with {better}");
         Reason::new(MistakeKind::MissedReduction, sentence, PointSet::EMPTY)
     })
@@ -54,7 +53,7 @@ fn is_broken_into(evidence: &Evidence, owner: Color, kept: &Future, entry: Verte
     let near = evidence.around(PointSet::of(entry), NEARBY);
     let broken = (near & evidence.played.board.empty_points()).filter(|point| {
         let point = PointSet::of(point);
-        kept.hold(owner, point) >= SURE && evidence.swing(point) >= BROKEN_SWING
+        kept.hold(owner, point) >= TERRITORY && evidence.swing(point) >= BROKEN_SWING
     });
     broken.len() >= LEAST_TERRITORY && evidence.swing(broken) >= TERRITORY_SHARE * evidence.loss
 }
@@ -67,7 +66,7 @@ pub(super) fn key_point(evidence: &Evidence) -> Option<Reason> {
         && evidence.swing(point) >= KEY_SWING
         && evidence.swing(evidence.around(point, NEARBY)) >= KEY_SHARE * evidence.loss;
     is_key.then(|| {
-        let opponent = player(evidence.opponent());
+        let opponent = evidence.opponent().title();
         let sentence = format!("leaves the key point at {better} to {opponent}");
         Reason::new(MistakeKind::KeyPoint, sentence, PointSet::EMPTY)
     })

@@ -1,9 +1,8 @@
 //! Groups that live or die by the move.
 
-use super::evidence::{Evidence, NEARBY};
-use super::reading::Reading;
+use super::evidence::{CLOSE, Evidence, NEARBY};
 use super::stake::Stake;
-use super::words::{Named, landmark, player};
+use super::words::{Named, landmark};
 use super::{MistakeKind, Reason, cut};
 use crate::board::{Color, PointSet, Vertex};
 use crate::solve::Fate;
@@ -12,17 +11,12 @@ use crate::solve::Fate;
 const RACE_STONES: usize = 3;
 /// And at most this many liberties.
 const RACE_LIBERTIES: usize = 6;
-/// A proof is believed unless the ownership leans the other way by more than this. It rests on a
-/// frame, in which a loosely enclosed group is weaker than on the board.
-const PROOF_DOUBTED: f32 = 0.2;
-/// Where there is no proof, stones are said to live or die if the ownership is this sure.
-const WITHOUT_PROOF: f32 = 0.7;
 /// Stones are in danger if their owner's hold on them is below this in one future.
 const IN_DANGER: f32 = 0.1;
 /// And above this in the other.
 const HOPEFUL: f32 = 0.3;
 /// The two must differ by this much.
-const DANGER_SWING: f32 = 0.8;
+const DANGER_SWING: f32 = 0.75;
 /// The stones that are only in danger must be this many. Fewer are light, and may be given up.
 const HEAVY_STONES: usize = 2;
 
@@ -31,13 +25,14 @@ pub(super) fn race(evidence: &Evidence, stakes: &[Stake]) -> Option<Reason> {
     let Evidence {
         board,
         mover,
-        played,
         better,
         ..
     } = evidence;
     let races = |stake: &&Stake| {
         let liberties = stake.stones.grown() & board.empty_points();
-        stake.is_sure() && stake.stones.len() >= RACE_STONES && liberties.len() <= RACE_LIBERTIES
+        stake.is_outright()
+            && stake.stones.len() >= RACE_STONES
+            && liberties.len() <= RACE_LIBERTIES
     };
     let of = |owner: Color| {
         stakes
@@ -48,8 +43,7 @@ pub(super) fn race(evidence: &Evidence, stakes: &[Stake]) -> Option<Reason> {
     let own = of(*mover)?.stones;
     let theirs = of(evidence.opponent())?.stones;
     let both = own | theirs;
-    let has_ko = played.has_ko_beside(both) || better.has_ko_beside(both);
-    if !own.grown().meets(theirs) || !better.is_within(2, both) || has_ko {
+    if !own.grown().meets(theirs) || !better.is_within(CLOSE, both) {
         return None;
     }
     let sentence = format!(
@@ -62,28 +56,21 @@ pub(super) fn race(evidence: &Evidence, stakes: &[Stake]) -> Option<Reason> {
 }
 
 /// Stones whose fate is known in both futures, by proof or by a sure ownership.
-pub(super) fn settled(evidence: &Evidence, stake: &Stake, reading: &mut Reading) -> Option<Reason> {
-    let Evidence { played, better, .. } = evidence;
+pub(super) fn settled(evidence: &Evidence, stake: &Stake) -> Option<Reason> {
+    let better = &evidence.better;
     if !is_about(evidence, stake) {
         return None;
     }
-    let [if_played, if_better] = [played, better].map(|future| {
-        let hold = future.hold(stake.owner, stake.stones);
-        match reading.fate(future, stake.owner, stake.stones) {
-            Some(Fate::Dead) if hold > -PROOF_DOUBTED => None,
-            Some(Fate::Alive | Fate::Seki) if hold < PROOF_DOUBTED => None,
-            Some(proved) => Some(proved),
-            None if future.has_ko_beside(stake.stones) => None,
-            None if hold >= WITHOUT_PROOF => Some(Fate::Alive),
-            None if hold <= -WITHOUT_PROOF => Some(Fate::Dead),
-            None => None,
-        }
-    });
+    let mut fates = [stake.at_worst.fate()?, stake.at_best.fate()?];
+    if stake.owner != evidence.mover {
+        fates.reverse();
+    }
+    let [if_played, if_better] = fates;
     let change = Change {
         owner: stake.owner,
         stones: stake.stones,
-        if_played: if_played?,
-        if_better: if_better?,
+        if_played,
+        if_better,
     };
     let remedy = better
         .point()
@@ -106,10 +93,10 @@ fn is_about(evidence: &Evidence, stake: &Stake) -> bool {
 /// Stones that fare much worse in one future, though their fate is not known in both.
 pub(super) fn unsettled(evidence: &Evidence, stake: &Stake) -> Option<Reason> {
     let better = evidence.better.point()?;
-    let is_relevant = evidence.better.is_within(2, stake.stones);
-    let is_at_risk = stake.at_worst <= IN_DANGER
-        && stake.at_best >= HOPEFUL
-        && stake.at_best - stake.at_worst >= DANGER_SWING;
+    let is_relevant = evidence.better.is_within(CLOSE, stake.stones);
+    let is_at_risk = stake.at_worst.hold <= IN_DANGER
+        && stake.at_best.hold >= HOPEFUL
+        && stake.at_best.hold - stake.at_worst.hold >= DANGER_SWING;
     if !is_relevant || !is_at_risk || stake.stones.len() < HEAVY_STONES {
         return None;
     }
@@ -159,7 +146,7 @@ impl Change {
             (Fate::Alive, _) => format!("saves {pronoun}"),
             (Fate::Seki, _) => "makes a seki".to_owned(),
             (Fate::Ko { first_taker }, Fate::Ko { .. }) => {
-                format!("makes one that {} takes first", player(first_taker))
+                format!("makes one that {} takes first", first_taker.title())
             }
             (Fate::Ko { .. }, _) => "makes a ko".to_owned(),
         };

@@ -71,26 +71,17 @@ impl Reason {
         reading: &mut Reading,
     ) -> Option<Self> {
         let evidence = &Evidence::new(board, mover, mistake)?;
-        let stakes = Stake::all(evidence);
-        ladder::misread(evidence)
-            .or_else(|| {
-                stakes
-                    .iter()
-                    .find_map(|stake| capture::reason(evidence, stake))
-            })
+        let stakes = Stake::all(evidence, reading);
+        let of_a_stake = |rule: fn(&Evidence, &Stake) -> Option<Self>| {
+            stakes.iter().find_map(|stake| rule(evidence, stake))
+        };
+        of_a_stake(capture::reason)
             .or_else(|| life::race(evidence, &stakes))
-            .or_else(|| {
-                stakes
-                    .iter()
-                    .find_map(|stake| life::settled(evidence, stake, reading))
-            })
+            .or_else(|| of_a_stake(life::settled))
             .or_else(|| tempo::early_pass(evidence))
+            .or_else(|| ladder::misread(evidence))
             .or_else(|| cut::reason(evidence))
-            .or_else(|| {
-                stakes
-                    .iter()
-                    .find_map(|stake| life::unsettled(evidence, stake))
-            })
+            .or_else(|| of_a_stake(life::unsettled))
             .or_else(|| tempo::wasted(evidence, reading))
             .or_else(|| ground::territory_lost(evidence))
             .or_else(|| tempo::small(evidence))

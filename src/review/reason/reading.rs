@@ -34,13 +34,21 @@ impl Reading<'_> {
         if !target.stones.is_within(surroundings.enclosed(owner)) {
             return None;
         }
-        let fight = target.fight(&surroundings, Frame::Tight);
-        if fight.room() > MOST_ROOM {
-            return None;
+        let mut read = |frame| {
+            let fight = target.fight(&surroundings, frame);
+            if fight.room() > MOST_ROOM {
+                return None;
+            }
+            let first = future.mover.opponent();
+            self.budget
+                .with_at_most(NODES, |budget| fight.fate(first, self.kernel, budget))
+        };
+        match read(Frame::Tight)? {
+            // The ownership can bear out a life or a death, but not these. They may be due to the
+            // tight frame, which is kind to the attacker.
+            Fate::Ko { .. } | Fate::Seki => read(Frame::Wide),
+            outright => Some(outright),
         }
-        let first = future.mover.opponent();
-        self.budget
-            .with_at_most(NODES, |budget| fight.fate(first, self.kernel, budget))
     }
 }
 

@@ -3,7 +3,7 @@
 //! A move's *gain* is what its player owns near it, over what they own there if they play the
 //! other move. That can be told only where the two moves are too far apart to bear on each other.
 
-use super::evidence::{CERTAIN, Evidence, NEARBY, SURE, chains_on, distance, is_within};
+use super::evidence::{CERTAIN, CLOSE, Evidence, NEARBY, SURE, chains_on, distance};
 use super::reading::Reading;
 use super::words::Named;
 use super::{MistakeKind, Reason};
@@ -159,7 +159,7 @@ pub(super) fn small(evidence: &Evidence) -> Option<Reason> {
     let is_taken_next = evidence
         .played
         .reply()
-        .is_some_and(|reply| is_within(reply, 2, PointSet::of(better)));
+        .is_some_and(|reply| distance(reply, better) <= CLOSE);
     let sentence = if is_taken_next {
         format!("can wait; {better} is urgent")
     } else {

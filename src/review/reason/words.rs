@@ -1,8 +1,8 @@
-//! How a sentence names stones and players.
+//! How a sentence names stones and moves.
 
 use std::cmp::Reverse;
 
-use crate::board::{Color, PointSet, Vertex};
+use crate::board::{Move, PointSet, Vertex};
 
 /// This many stones are a group.
 const GROUP_STONES: usize = 5;
@@ -47,9 +47,11 @@ pub(super) fn landmark(stones: PointSet) -> Vertex {
     chain[chain.len() / 2]
 }
 
-pub(super) fn player(color: Color) -> &'static str {
-    match color {
-        Color::Black => "Black",
-        Color::White => "White",
+/// The better move, in a sentence that has just named the opponent's `reply`.
+pub(super) fn remedy(better: Move, reply: Vertex) -> String {
+    if better == Move::Play(reply) {
+        "playing there first".to_owned()
+    } else {
+        better.to_string()
     }
 }

@@ -69,7 +69,8 @@ pub fn node(script: &str, arguments: &[&str]) -> anyhow::Result<()> {
         .output()?;
     anyhow::ensure!(
         output.status.success(),
-        "{script} failed: {}",
+        "{script} failed: {}{}",
+        String::from_utf8_lossy(&output.stdout),
         String::from_utf8_lossy(&output.stderr)
     );
     Ok(())

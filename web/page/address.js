@@ -1,0 +1,49 @@
+// Keeps the reader's place in the address, and the quiz's progress in the tab's history entry.
+// Both outlast a reload, and neither needs storage, which a page opened from a file may be refused.
+
+import { formatPlace } from "../viewer/place.js";
+
+/** @import { Place } from "../viewer/place.js" */
+/** @import { Progress } from "../viewer/quiz.js" */
+
+/** Safari refuses more than 100 changes of the address in 30 seconds, which a held key exceeds. */
+const ADDRESS_INTERVAL_MS = 350;
+
+export class Address {
+  #fingerprint;
+  #isResting = false;
+  /** @type {{place: Place, progress: Progress} | null} */
+  #unwritten = null;
+
+  /** @param {string} fingerprint Tells this review from another that is later written to the same file. */
+  constructor(fingerprint) {
+    this.#fingerprint = fingerprint;
+  }
+
+  /** @returns {Progress | undefined} */
+  get progress() {
+    return history.state?.fingerprint === this.#fingerprint ? history.state.progress : undefined;
+  }
+
+  /**
+   * @param {Place} place
+   * @param {Progress} progress
+   */
+  keep(place, progress) {
+    this.#unwritten = { place, progress };
+    if (!this.#isResting) this.#write();
+  }
+
+  #write() {
+    this.#isResting = this.#unwritten !== null;
+    if (!this.#unwritten) return;
+    const { place, progress } = this.#unwritten;
+    this.#unwritten = null;
+    setTimeout(() => this.#write(), ADDRESS_INTERVAL_MS);
+    try {
+      history.replaceState({ fingerprint: this.#fingerprint, progress }, "", formatPlace(place));
+    } catch {
+      // A preview in a sandboxed frame has no address of its own, and works on without one.
+    }
+  }
+}

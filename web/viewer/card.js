@@ -1,0 +1,156 @@
+// The card beside the board: the caption, the record's comment, and what can be done next.
+// Its height is fixed, so that nothing around it moves.
+
+import { html, setChildren } from "../dom.js";
+import { button, icon, redraw } from "./buttons.js";
+import { captionOf } from "./caption.js";
+
+/** @import { Board } from "../board/board.js" */
+/** @import { Session } from "./session.js" */
+/** @import { Choice, Mistake } from "./types.js" */
+
+export class Card {
+  #session;
+  #board;
+  #caption = html("div", { class: "caption", role: "status" });
+  #comment = html("p", { class: "comment", dir: "auto" });
+  #text = html("div", { class: "text", tabindex: 0, role: "group", "aria-label": "Notes" }, this.#caption, this.#comment);
+  #actions = html("div", { class: "actions" });
+  element = html("section", { class: "card", "aria-label": "This move" }, this.#text, this.#actions);
+
+  /**
+   * @param {Session} session
+   * @param {Board} board
+   */
+  constructor(session, board) {
+    this.#session = session;
+    this.#board = board;
+  }
+
+  draw() {
+    const { mistake, isAsking, line, place, position } = this.#session;
+    const { title, sentences } = captionOf(this.#session);
+    const kind = isAsking || line ? undefined : mistake?.reason?.kind;
+    const tag = kind ? html("span", { class: "tag" }, kind) : null;
+    setChildren(this.#caption, html("h2", {}, title), html("p", {}, tag, tag && " ", sentences.join(" ").trim()));
+    // A comment may well name the answer to the next question.
+    const hidesComment = line !== null || (place.quiz && (isAsking || !mistake));
+    this.#comment.textContent = hidesComment ? "" : position.comment;
+    this.#text.scrollTop = 0;
+    this.drawActions();
+  }
+
+  drawActions() {
+    redraw(this.#actions, ...this.#rows());
+    for (const current of this.#actions.querySelectorAll(".scrolls > [aria-current=true]")) centreInRow(current);
+  }
+
+  #rows() {
+    const session = this.#session;
+    const { mistake, line, place } = session;
+    if (session.isAsking) return [actionRow(...this.#questionButtons())];
+    if (mistake && line) return [this.#choiceRow(mistake), this.#stepRow(line)];
+    const quizRow = place.quiz && session.listed.length > 0 ? this.#quizRow() : null;
+    if (mistake) return [this.#choiceRow(mistake), quizRow];
+    if (place.quiz || session.index > 0 || session.listed.length === 0) return [quizRow];
+    return [
+      actionRow(
+        button("worst", () => session.goToMistake(session.listed[0]), { class: "main" }, "See the worst move"),
+        button("start", () => this.#ask(() => session.startQuiz()), {}, "Start the quiz"),
+      ),
+    ];
+  }
+
+  /** @param {() => void} toQuestion */
+  #ask(toQuestion) {
+    toQuestion();
+    this.#board.focus();
+  }
+
+  #questionButtons() {
+    const session = this.#session;
+    const board = this.#board;
+    if (board.trial) {
+      return [
+        button("take-back", () => this.#ask(() => board.takeBack()), {}, "Take back"),
+        button("confirm", () => board.confirm(), { class: "main" }, `Confirm ${board.trial}`),
+      ];
+    }
+    return [
+      button("pass", () => session.answer("pass"), {}, "Pass"),
+      button("reveal", () => session.reveal(), {}, "Show the answer"),
+    ];
+  }
+
+  #quizRow() {
+    const session = this.#session;
+    const tally = html("p", { class: "tally" }, session.quiz.tally(session.listed));
+    const next = session.openQuestion
+      ? button("ask", () => this.#ask(() => session.askNext()), { class: "main" }, "Next question")
+      : button("again", () => this.#ask(() => session.startQuiz()), {}, "Start again");
+    return actionRow(tally, next);
+  }
+
+  /** @param {Mistake} mistake */
+  #choiceRow(mistake) {
+    const session = this.#session;
+    const buttons = session.choices.map(({ choice, label }) => {
+      const isShown = choice === session.line;
+      return button(
+        `line-${choice.move}`,
+        () => (isShown ? session.leaveLine() : session.enterLine(choice.move)),
+        { class: `choice ${choice.grade}`, "aria-current": isShown },
+        html("span", { class: "badge" }, label),
+        " ",
+        html("span", { class: "move" }, choice.move),
+        " ",
+        html("small", {}, choiceNote(choice, mistake, session.review.isProblem)),
+      );
+    });
+    return html("div", { class: "row scrolls", role: "group", "aria-label": "Lines to play through" }, ...buttons);
+  }
+
+  /** @param {Choice} line */
+  #stepRow(line) {
+    const session = this.#session;
+    const steps = line.steps.map(({ color, move }, index) => {
+      const step = index + 1;
+      const attributes = { "aria-current": step === session.place.step, "aria-label": `${step} ${move}, ${color}` };
+      const number = html("span", { class: `badge ${color}` }, String(step));
+      return button(`step-${step}`, () => session.change({ step }), attributes, number, " ", move);
+    });
+    return actionRow(
+      button("leave", () => session.leaveLine(), { class: "back", title: "Back to the game (Escape)" }, icon("back"), "Back"),
+      html("div", { class: "row scrolls steps", role: "group", "aria-label": "The moves of the line" }, ...steps),
+    );
+  }
+}
+
+/** @param {HTMLElement[]} children */
+function actionRow(...children) {
+  return html("div", { class: "row" }, ...children);
+}
+
+/**
+ * @param {Choice} choice
+ * @param {Mistake} mistake
+ * @param {boolean} isProblem
+ */
+function choiceNote(choice, mistake, isProblem) {
+  if (choice === mistake.played) return "played";
+  if (choice === mistake.searched[0]) return "best";
+  if (choice.grade === "good") return "good";
+  return isProblem ? "fails" : `−${choice.loss.toFixed(1)}`;
+}
+
+/**
+ * Scrolls only the row, where `scrollIntoView` would move the page too.
+ * @param {Element} item
+ */
+function centreInRow(item) {
+  const row = item.parentElement;
+  if (!row) return;
+  const itemBox = item.getBoundingClientRect();
+  const rowBox = row.getBoundingClientRect();
+  row.scrollLeft += itemBox.left - rowBox.left - (rowBox.width - itemBox.width) / 2;
+}

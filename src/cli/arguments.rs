@@ -2,7 +2,7 @@
 
 use super::flags::EngineFlags;
 use super::{
-    bench, katago, label, label_games, networks, play, review, score, solve, train_solver,
+    bench, katago, label, label_games, networks, play, review, score, show, solve, train_solver,
 };
 use crate::bot::Level;
 
@@ -44,8 +44,10 @@ pub(super) enum Command {
     Play(play::Args),
     /// Count finished games from their records
     Score(score::Args),
-    /// Find the costliest moves of a game
+    /// Find the costliest moves of games, or follow one player through many
     Review(review::Args),
+    /// Show one position of a game: a diagram, who leads and the best moves
+    Show(show::Args),
     /// Solve life-and-death problems, by proof
     Solve(solve::Args),
     /// List the networks that --model knows by name, or download one

@@ -9,6 +9,7 @@ mod katago;
 mod label;
 mod label_games;
 mod listing;
+mod move_numbers;
 mod networks;
 mod parallel;
 mod picture;
@@ -17,8 +18,10 @@ mod printer;
 mod records;
 mod review;
 mod score;
+mod show;
 mod signals;
 mod solve;
+mod svg_file;
 mod terminal;
 mod train_solver;
 
@@ -47,6 +50,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
         Some(Command::Play(args)) => play::run(args, flags),
         Some(Command::Score(args)) => score::run(args, flags),
         Some(Command::Review(args)) => review::run(args, flags),
+        Some(Command::Show(args)) => show::run(args, flags),
         Some(Command::Solve(args)) => solve::run(args, flags),
         Some(Command::Networks(args)) => networks::run(args, flags.force),
         Some(Command::Gtp(args)) => katago::gtp(args, flags),

@@ -120,6 +120,7 @@ impl Painter {
             | Symbol::Dead(color)
             | Symbol::InSeki(color)
             | Symbol::Territory(color) => self.palette.stones[color],
+            Symbol::Letter(_) => self.palette.highlight,
             Symbol::StarPoint | Symbol::Empty => self.palette.lines,
         }
     }
@@ -133,6 +134,7 @@ impl Painter {
             Symbol::Dead(_) => '×',
             Symbol::InSeki(_) => '◆',
             Symbol::Territory(_) => '▪',
+            Symbol::Letter(letter) => letter,
             Symbol::StarPoint => '+',
             Symbol::Empty => '·',
         }

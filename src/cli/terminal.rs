@@ -6,6 +6,8 @@ use std::path::Path;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
+use crate::bot::Progress;
+
 /// Writes a line to standard error, which may be closed.
 pub fn note(text: impl Display) {
     _ = writeln!(io::stderr(), "{text}");
@@ -14,6 +16,12 @@ pub fn note(text: impl Display) {
 /// The context of an output's failure.
 pub(super) fn cannot_write(path: &Path) -> String {
     format!("cannot write {}", path.display())
+}
+
+/// Moves the bar to where a piece of work has come.
+pub(super) fn show_progress(bar: &ProgressBar, progress: Progress) {
+    bar.set_length(progress.total.unwrap_or(progress.done));
+    bar.set_position(progress.done);
 }
 
 /// A bar on standard error, drawn only if that is a terminal.

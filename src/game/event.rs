@@ -95,7 +95,7 @@ impl Event {
     }
 
     /// Whether it is a handicap, or a set-up that names a point.
-    pub(super) fn edits_stones(&self) -> bool {
+    pub(crate) fn edits_stones(&self) -> bool {
         match self {
             Self::Handicap { .. } => true,
             Self::Setup {

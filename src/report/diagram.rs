@@ -12,6 +12,8 @@ pub(crate) enum Symbol {
     Dead(Color),
     InSeki(Color),
     Territory(Color),
+    /// Names an empty point.
+    Letter(char),
     StarPoint,
     Empty,
 }
@@ -44,6 +46,7 @@ impl Symbol {
             Self::InSeki(Color::White) => '@',
             Self::Territory(Color::Black) => 'b',
             Self::Territory(Color::White) => 'w',
+            Self::Letter(letter) => letter,
             Self::StarPoint => '+',
             Self::Empty => '.',
         }
@@ -65,6 +68,7 @@ pub(crate) struct Diagram<'a> {
     /// Only for a count.
     marks: Option<Marks>,
     territory: ByColor<PointSet>,
+    letters: &'a [(Vertex, char)],
 }
 
 impl<'a> Diagram<'a> {
@@ -76,6 +80,7 @@ impl<'a> Diagram<'a> {
             last_move: last.and_then(|(_, choice)| choice.vertex()),
             marks: None,
             territory: ByColor::default(),
+            letters: &[],
         }
     }
 
@@ -86,7 +91,13 @@ impl<'a> Diagram<'a> {
             last_move: None,
             marks: Some(marks),
             territory: game.counted_points(marks),
+            letters: &[],
         }
+    }
+
+    /// With these letters on empty points.
+    pub fn with_letters(self, letters: &'a [(Vertex, char)]) -> Self {
+        Self { letters, ..self }
     }
 
     /// The board with its coordinates, each cell as `paint` writes it. A count ends with the `key`.
@@ -118,9 +129,13 @@ impl<'a> Diagram<'a> {
             " "
         };
         let marks = self.marks.unwrap_or_default();
+        let symbol = match self.letters.iter().find(|&&(point, _)| point == vertex) {
+            Some(&(_, letter)) => Symbol::Letter(letter),
+            None => Symbol::at(self.board, vertex, marks, self.territory),
+        };
         Cell {
             before,
-            symbol: Symbol::at(self.board, vertex, marks, self.territory),
+            symbol,
             after,
         }
     }

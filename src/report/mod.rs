@@ -1,4 +1,4 @@
-//! Reviews, counts and solutions as text, JSON, HTML, SVG and annotated SGF.
+//! Reviews, positions, counts and solutions as text, JSON, HTML, SVG and annotated SGF.
 //!
 //! Everything here returns a string and touches no file. Names and comments from a record stay
 //! text in every format: they are escaped, and never become markup or a terminal's escape codes.
@@ -45,9 +45,11 @@
 mod annotate;
 mod count;
 mod diagram;
+mod figure;
 mod game_info;
 mod json;
 mod page;
+mod position;
 mod review;
 mod reviewed_record;
 mod solution;
@@ -57,6 +59,7 @@ mod workings;
 
 pub use count::CountReport;
 pub use game_info::GameInfo;
+pub use position::{AdviceOptions, Crop, PositionError, PositionOptions, PositionReport};
 pub use review::ReviewReport;
 pub use reviewed_record::WrongRecord;
 pub use solution::SolutionReport;

@@ -2,9 +2,7 @@
 //!
 //! Lengths are in pixels, and `y` grows downwards.
 
-use std::ops::Range;
-
-use super::solution::Figure;
+use super::figure::{Figure, Window};
 use crate::board::{ByColor, Color, Size, Vertex};
 use crate::game::{Game, Marks};
 
@@ -24,7 +22,12 @@ const LETTER_DISTANCE: usize = 22;
 /// From the left line to the middle of the rows' numbers.
 const NUMBER_DISTANCE: usize = 27;
 
-const MOVE_NUMBER_FONT: usize = 15;
+/// For a number of up to two digits, of three, and of more, so that each fits on a stone.
+const MOVE_NUMBER_FONTS: [usize; 3] = [15, 12, 9];
+const LETTER_FONT: usize = 19;
+/// Of the wood that clears the lines from under a letter.
+const LETTER_PATCH_SIDE: usize = 22;
+const LAST_MOVE_RADIUS: usize = 7;
 
 const CAPTION_FONT: usize = 14;
 const CAPTION_LINE_HEIGHT: usize = 20;
@@ -45,24 +48,18 @@ const STONE_FILL: ByColor<&str> = ByColor {
 /// widen the picture.
 pub(super) fn draw(game: &Game, marks: Option<Marks>, caption: &str) -> String {
     let size = game.settings().size;
-    let mut picture = Picture::new(size, 0..size.width(), 0..size.height(), caption, 1);
+    let mut picture = Picture::new(size, Window::whole(size), caption, 1);
     picture.add_background();
     picture.add_grid();
     picture.add_points(game, marks);
     picture.finish(caption)
 }
 
-/// A part of the board, with a problem and its main line.
-pub(super) fn draw_figure(figure: &Figure<'_>, caption: &str) -> String {
-    let mut picture = Picture::new(
-        figure.board.size(),
-        figure.columns.clone(),
-        figure.rows.clone(),
-        caption,
-        0,
-    );
+/// The caption's first `titles` lines do not widen the picture.
+pub(super) fn draw_figure(figure: &Figure, caption: &str, titles: usize) -> String {
+    let mut picture = Picture::new(figure.board.size(), figure.window.clone(), caption, titles);
     picture.add_background();
-    for point in figure.region {
+    for point in figure.region.unwrap_or_default() {
         let (x, y) = picture.locate(point);
         picture.elements.push(square(x, y, STEP, LIGHT_WOOD));
     }
@@ -73,9 +70,7 @@ pub(super) fn draw_figure(figure: &Figure<'_>, caption: &str) -> String {
 
 struct Picture {
     size: Size,
-    /// The lines that are shown.
-    columns: Range<usize>,
-    rows: Range<usize>,
+    window: Window,
     width: usize,
     height: usize,
     /// From the first line to the last.
@@ -88,15 +83,9 @@ struct Picture {
 
 impl Picture {
     /// The picture is wide enough for all but the caption's first `titles` lines.
-    fn new(
-        size: Size,
-        columns: Range<usize>,
-        rows: Range<usize>,
-        caption: &str,
-        titles: usize,
-    ) -> Self {
-        let grid_width = (columns.len() - 1) * STEP;
-        let grid_height = (rows.len() - 1) * STEP;
+    fn new(size: Size, window: Window, caption: &str, titles: usize) -> Self {
+        let grid_width = (window.columns.len() - 1) * STEP;
+        let grid_height = (window.rows.len() - 1) * STEP;
         let wood_width = (grid_width + 2 * MARGIN).max(LEAST_WIDTH);
         let wood_height = grid_height + 2 * MARGIN;
         let longest_line = caption
@@ -108,8 +97,7 @@ impl Picture {
         let caption_height = caption.lines().count() * CAPTION_LINE_HEIGHT;
         Self {
             size,
-            columns,
-            rows,
+            window,
             width: wood_width.max(longest_line * CAPTION_LETTER_WIDTH),
             height: wood_height + caption_height + SPACE_UNDER_CAPTION,
             grid_width,
@@ -123,8 +111,8 @@ impl Picture {
     fn locate(&self, vertex: Vertex) -> (usize, usize) {
         let left = (self.width - self.grid_width) / 2;
         let bottom = MARGIN + self.grid_height;
-        let across = vertex.column() - self.columns.start;
-        let up = vertex.row() - self.rows.start;
+        let across = vertex.column() - self.window.columns.start;
+        let up = vertex.row() - self.window.rows.start;
         (left + across * STEP, bottom - up * STEP)
     }
 
@@ -149,10 +137,10 @@ impl Picture {
     /// Where the board goes on beyond the picture, the lines run on for half a step.
     fn add_grid(&mut self) {
         let run_on = |goes_on: bool| if goes_on { STEP / 2 } else { 0 };
-        let above = run_on(self.rows.end < self.size.height());
-        let below = run_on(self.rows.start > 0);
-        for column in self.columns.clone() {
-            let top = Vertex::at(column, self.rows.end - 1);
+        let above = run_on(self.window.rows.end < self.size.height());
+        let below = run_on(self.window.rows.start > 0);
+        for column in self.window.columns.clone() {
+            let top = Vertex::at(column, self.window.rows.end - 1);
             let (x, y) = self.locate(top);
             let letter = top.column_letter().to_string();
             self.add_line(&format!(
@@ -162,10 +150,10 @@ impl Picture {
             ));
             self.add_text(x, y - LETTER_DISTANCE, COORDINATE_FONT, &letter);
         }
-        let left = run_on(self.columns.start > 0);
-        let right = run_on(self.columns.end < self.size.width());
-        for row in self.rows.clone() {
-            let (x, y) = self.locate(Vertex::at(self.columns.start, row));
+        let left = run_on(self.window.columns.start > 0);
+        let right = run_on(self.window.columns.end < self.size.width());
+        for row in self.window.rows.clone() {
+            let (x, y) = self.locate(Vertex::at(self.window.columns.start, row));
             let number = (row + 1).to_string();
             self.add_line(&format!(
                 "M{} {y}h{}",
@@ -181,25 +169,30 @@ impl Picture {
         }
     }
 
-    fn add_figure(&mut self, figure: &Figure<'_>) {
-        let is_shown = |point: &Vertex| {
-            figure.columns.contains(&point.column()) && figure.rows.contains(&point.row())
-        };
+    fn add_figure(&mut self, figure: &Figure) {
+        let is_shown = |&point: &Vertex| figure.window.contains(point);
         for point in self.size.vertices().filter(is_shown) {
             let (x, y) = self.locate(point);
             if let Some((number, color)) = figure.numbered(point) {
-                let fill = STONE_FILL[color.opponent()];
-                let place = format!(r#"x="{x}" y="{}""#, baseline(y, MOVE_NUMBER_FONT));
-                let label = format!(
-                    r#"<text {place} font-size="{MOVE_NUMBER_FONT}" fill="{fill}">{number}</text>"#
-                );
-                self.elements.push(stone(x, y, color, false) + &label);
+                self.elements
+                    .push(stone(x, y, color, false) + &move_number(x, y, color, number));
             } else if let Some(color) = figure.board.get(point) {
                 self.elements.push(stone(x, y, color, false));
+                if figure.last_move == Some(point) {
+                    self.elements.push(ring(x, y, color));
+                }
+            } else if let Some(letter) = figure.letter(point) {
+                self.elements.push(square(x, y, LETTER_PATCH_SIDE, WOOD));
+                self.add_text(
+                    x,
+                    baseline(y, LETTER_FONT),
+                    LETTER_FONT,
+                    &letter.to_string(),
+                );
             } else if self.size.is_star_point(point) {
                 self.elements.push(star_point(x, y));
             }
-            if figure.target.contains(point) {
+            if figure.target.contains(point) && figure.numbered(point).is_none() {
                 self.elements.push(triangle(x, y));
             }
         }
@@ -265,6 +258,25 @@ fn stone(x: usize, y: usize, color: Color, is_dead: bool) -> String {
     let opacity = if is_dead { DEAD_OPACITY } else { 1.0 };
     let paint = format!(r##"fill="{fill}" stroke="#333" opacity="{opacity}""##);
     format!(r#"<circle cx="{x}" cy="{y}" r="{STONE_RADIUS}" {paint}/>"#)
+}
+
+/// On a stone of this colour.
+fn move_number(x: usize, y: usize, color: Color, number: usize) -> String {
+    let font = match number {
+        ..100 => MOVE_NUMBER_FONTS[0],
+        100..1000 => MOVE_NUMBER_FONTS[1],
+        _ => MOVE_NUMBER_FONTS[2],
+    };
+    let fill = STONE_FILL[color.opponent()];
+    let y = baseline(y, font);
+    format!(r#"<text x="{x}" y="{y}" font-size="{font}" fill="{fill}">{number}</text>"#)
+}
+
+/// Marks the last move, on a stone of this colour.
+fn ring(x: usize, y: usize, color: Color) -> String {
+    let stroke = STONE_FILL[color.opponent()];
+    let paint = format!(r#"fill="none" stroke="{stroke}" stroke-width="2""#);
+    format!(r#"<circle cx="{x}" cy="{y}" r="{LAST_MOVE_RADIUS}" {paint}/>"#)
 }
 
 fn star_point(x: usize, y: usize) -> String {

@@ -2,10 +2,10 @@
 
 use super::error::SgfError;
 use super::node::NodeId;
-use super::point::moves;
+use super::point::{moves, read_move};
 use super::set_up::{named_turn, sets_stones};
 use super::tree::Record;
-use crate::board::Color;
+use crate::board::{Color, Move, Size};
 use crate::game::{Game, Settings};
 
 /// The position that a record asks about.
@@ -57,6 +57,12 @@ impl Record {
     /// The number of moves in the first game's main line.
     pub(crate) fn move_count(&self) -> usize {
         self.main_nodes().flat_map(moves).count()
+    }
+
+    /// The main line's move after this many; none at its end, or if the move is off the board.
+    pub(crate) fn move_after(&self, played: usize, size: Size) -> Option<(Color, Move)> {
+        let (color, value) = self.main_nodes().flat_map(moves).nth(played)?;
+        Some((color, read_move(value, size)?))
     }
 
     /// The last `PL` before the first move.

@@ -59,4 +59,4 @@ pub(crate) use policy::{Example, Policy};
 pub(crate) use proof::{Budget, Line, Prospect, reader, reader_with};
 pub(crate) use solver::Solver;
 pub(crate) use surroundings::{Surroundings, below, line_of};
-pub(crate) use targets::{Target, has_target, is_set_problem};
+pub(crate) use targets::{LONGEST_PROBLEM, Target, has_target, is_set_problem};

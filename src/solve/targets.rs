@@ -14,7 +14,7 @@ pub(super) const WORTHWHILE_STONES: usize = 3;
 /// A group that faces free stones counts as this many times its size.
 const OUTERMOST_WEIGHT: usize = 2;
 /// After more moves than this, a problem has become a game.
-const LONGEST_PROBLEM: usize = 40;
+pub(crate) const LONGEST_PROBLEM: usize = 40;
 
 /// Stones of one colour, of which the defender has to keep at least one.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

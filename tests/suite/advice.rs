@@ -58,7 +58,7 @@ fn hints_take_the_fetched_network_and_the_game_stays_the_same() {
 #[test]
 fn a_damaged_network_stops_advice_with_a_remedy_and_stops_nothing_else() {
     let folder = folder_with(Some(&OTHER_NETWORK[..1000]));
-    for arguments in [REVIEW, "solve walls.sgf"] {
+    for arguments in [REVIEW, "show game.sgf", "solve walls.sgf"] {
         let refused = run(&folder, arguments, "");
         assert!(!refused.succeeded);
         for part in ["is damaged", "networks fetch b10c384", "--model embedded"] {

@@ -30,6 +30,7 @@ mod rules;
 mod score;
 mod settings;
 mod sgf;
+mod show;
 mod solve;
 mod sore_loser;
 #[cfg(unix)]

@@ -6,7 +6,7 @@ use super::host::{Host, Next};
 use super::wording;
 use crate::bot::CancelToken;
 use crate::cli::picture::Painter;
-use crate::cli::terminal::{note, progress_bar};
+use crate::cli::terminal::{note, progress_bar, show_progress};
 use crate::game::Game;
 use crate::text::printable;
 
@@ -67,8 +67,7 @@ fn obey(host: &mut Host, line: &str) -> Next {
     let mut bar = None;
     let next = host.obey(line, CancelToken::new(), &mut |_, progress| {
         let bar = bar.get_or_insert_with(|| progress_bar(1));
-        bar.set_length(progress.total.unwrap_or(progress.done));
-        bar.set_position(progress.done);
+        show_progress(bar, progress);
     });
     if let Some(bar) = bar {
         bar.finish_and_clear();

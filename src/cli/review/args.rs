@@ -1,9 +1,10 @@
 //! The arguments of `go-gtp review`.
 
-use std::ops::{Range, RangeInclusive};
+use std::ops::Range;
 use std::path::PathBuf;
 
 use crate::board::Color;
+use crate::cli::move_numbers::MoveNumbers;
 
 #[derive(Debug, clap::Args)]
 #[command(
@@ -30,8 +31,8 @@ pub struct Args {
     #[arg(long, alias = "colour", value_name = "black|white")]
     pub(super) color: Option<Color>,
     /// Review only these moves, such as 40-120, or 40- for the rest
-    #[arg(long, value_name = "A-B", value_parser = move_numbers)]
-    moves: Option<RangeInclusive<usize>>,
+    #[arg(long, value_name = "A-B")]
+    moves: Option<MoveNumbers>,
 }
 
 impl Args {
@@ -41,22 +42,8 @@ impl Args {
         let Some(numbers) = &self.moves else {
             return 0..usize::MAX;
         };
-        let start = numbers.start() - 1;
-        let end = *numbers.end();
+        let start = numbers.first - 1;
+        let end = numbers.last.unwrap_or(usize::MAX);
         start.saturating_sub(handicap_moves)..end.saturating_sub(handicap_moves)
-    }
-}
-
-/// Reads `40-120`, `40-` or `40`.
-fn move_numbers(text: &str) -> Result<RangeInclusive<usize>, &'static str> {
-    let (first, last) = text.split_once(['-', '–']).unwrap_or((text, text));
-    let last = if last.is_empty() {
-        Ok(usize::MAX)
-    } else {
-        last.trim().parse()
-    };
-    match (first.trim().parse(), last) {
-        (Ok(first @ 1..), Ok(last)) if first <= last => Ok(first..=last),
-        _ => Err("give the numbers of the first move and the last, such as 40-120"),
     }
 }

@@ -19,7 +19,7 @@ use crate::cli::adviser::Adviser;
 use crate::cli::flags::EngineFlags;
 use crate::cli::listing::{ListedFile, list_files};
 use crate::cli::records;
-use crate::cli::terminal::{note, progress_bar};
+use crate::cli::terminal::{note, progress_bar, show_progress};
 use crate::report::{ReviewReport, remove_earlier_review};
 use crate::review::{Review, ReviewOptions};
 use crate::sgf::{Record, Replay};
@@ -178,10 +178,7 @@ fn review_with_bar(
     options.ranks = ByColor::from_fn(|color| records::rank(record, color));
 
     let bar = progress_bar(1);
-    let control = Control::new().with_progress(|progress| {
-        bar.set_length(progress.total.unwrap_or(progress.done));
-        bar.set_position(progress.done);
-    });
+    let control = Control::new().with_progress(|progress| show_progress(&bar, progress));
     let review = Review::with_control(bot, &replay.game, &options, control)?;
     bar.finish_and_clear();
     Ok(review)

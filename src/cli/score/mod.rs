@@ -7,7 +7,7 @@ mod entries;
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, ensure};
+use anyhow::ensure;
 
 use self::entries::{Entry, ReadGame};
 use crate::bot::Bot;
@@ -15,9 +15,7 @@ use crate::cli::flags::EngineFlags;
 use crate::cli::listing::{ListedFile, list_files};
 use crate::cli::parallel::with_bots;
 use crate::cli::printer::{Printer, Source};
-use crate::cli::records::Inputs;
-use crate::cli::terminal::cannot_write;
-use crate::files::{self, GameId, Kind, Replace, seal};
+use crate::cli::svg_file;
 use crate::report::CountReport;
 use crate::text::printable;
 
@@ -66,7 +64,7 @@ pub fn run(args: &Args, flags: &EngineFlags) -> anyhow::Result<()> {
                         printer.warn(&entry.source, &read.info.warnings);
                     }
                     if let (Some(path), 1) = (&args.svg, total) {
-                        write_picture(path, &report, flags)?;
+                        svg_file::write(path, report.svg(), flags)?;
                     }
                     print_count(&printer, &entry.source, &report)?;
                 }
@@ -112,19 +110,7 @@ fn check_picture(path: &Path, inputs: &[ListedFile], flags: &EngineFlags) -> any
         "--svg draws one game, and {} files were given",
         inputs.len()
     );
-    Inputs::new([inputs[0].path.as_path()], flags).check_output(path)?;
-    files::check(path, picture_replaces(flags)).with_context(|| cannot_write(path))
-}
-
-fn write_picture(path: &Path, report: &CountReport<'_>, flags: &EngineFlags) -> anyhow::Result<()> {
-    let svg = seal::markup(Kind::Picture, GameId::default(), report.svg());
-    files::write(path, svg.as_bytes(), picture_replaces(flags))
-        .with_context(|| cannot_write(path))?;
-    Ok(())
-}
-
-fn picture_replaces(flags: &EngineFlags) -> Replace<'static> {
-    Replace::Own(Kind::Picture).or_forced(flags.force)
+    svg_file::check(path, &inputs[0].path, flags)
 }
 
 fn print_count(printer: &Printer, source: &Source, report: &CountReport<'_>) -> anyhow::Result<()> {

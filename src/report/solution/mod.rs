@@ -12,7 +12,7 @@ use crate::board::join;
 use crate::sgf::Record;
 use crate::solve::{Fate, Solution, Variation};
 use crate::text::printable_json;
-pub(super) use figure::Figure;
+pub(super) use wording::certainty;
 #[cfg(feature = "cli")]
 pub(crate) use wording::fate_sentence;
 pub(crate) use wording::headline;
@@ -32,15 +32,15 @@ impl<'a> SolutionReport<'a> {
     /// The verdict, a cropped diagram of the main line, and the other lines in words.
     pub fn text(&self) -> String {
         let solution = self.solution;
-        let figure = Figure::of(solution);
+        let figure = figure::of(solution);
         let mut lines = vec![
             headline(solution),
             wording::certainty(solution).to_owned(),
             String::new(),
         ];
         lines.push(figure.text());
-        lines.push(format!("   {}", figure.key()));
-        lines.extend(figure.overplays().map(|note| format!("   {note}")));
+        lines.push(format!("   {}", figure::key(solution)));
+        lines.extend(figure.notes().iter().map(|note| format!("   {note}")));
         lines.push(String::new());
 
         if solution.variation.len() > 1 {
@@ -66,14 +66,14 @@ impl<'a> SolutionReport<'a> {
 
     /// The cropped diagram of the main line, with the verdict under it.
     pub fn svg(&self) -> String {
-        let figure = Figure::of(self.solution);
+        let figure = figure::of(self.solution);
         let mut caption = vec![
             headline(self.solution),
             wording::certainty(self.solution).to_owned(),
         ];
         caption.push("Triangles mark the target, and the lighter wood was read.".to_owned());
-        caption.extend(figure.overplays());
-        svg::draw_figure(&figure, &caption.join("\n"))
+        caption.extend(figure.notes());
+        svg::draw_figure(&figure, &caption.join("\n"), 0)
     }
 
     /// The problem with a tree of its lines, marked as right and wrong in the way that problem apps

@@ -25,7 +25,7 @@ pub(crate) fn fate_sentence(defender: Color, fate: Fate) -> String {
     }
 }
 
-pub(super) fn certainty(solution: &Solution) -> &'static str {
+pub(in crate::report) fn certainty(solution: &Solution) -> &'static str {
     if solution.proved {
         "Proved, if the stones outside the region are safe."
     } else {

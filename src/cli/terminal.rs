@@ -26,7 +26,7 @@ pub(super) fn show_progress(bar: &ProgressBar, progress: Progress) {
 
 /// A bar on standard error, drawn only if that is a terminal.
 pub(super) fn progress_bar(steps: usize) -> ProgressBar {
-    let style = ProgressStyle::with_template("{wide_bar} {pos}/{len}, {eta} left")
+    let style = ProgressStyle::with_template("{prefix}{wide_bar} {pos}/{len}, {eta} left")
         .unwrap_or_else(|_| ProgressStyle::default_bar());
     ProgressBar::new(steps as u64).with_style(style)
 }

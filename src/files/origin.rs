@@ -13,6 +13,14 @@ pub(crate) enum Origin {
 }
 
 impl Origin {
+    /// What go-gtp wrote the file as, whether or not it has been edited since.
+    pub fn kind(self) -> Option<Kind> {
+        match self {
+            Self::Untouched(kind) | Self::Edited(kind) => Some(kind),
+            Self::Unknown => None,
+        }
+    }
+
     pub fn of(bytes: &[u8]) -> Self {
         let text = String::from_utf8_lossy(bytes);
         let Some(sealed) = SealedText::find(&text) else {

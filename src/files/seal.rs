@@ -34,14 +34,18 @@ pub(crate) enum Kind {
     Review,
     /// A review as HTML.
     Page,
-    /// A count or a solution as SVG.
+    /// A count, a position or a solution as SVG.
     Picture,
     /// Problems with their lines, from `solve`.
     Solution,
+    /// The mistakes of reviews, as problems.
+    Problems,
+    /// One player's games as HTML.
+    Index,
 }
 
 impl Kind {
-    const ALL: [Self; 7] = [
+    const ALL: [Self; 9] = [
         Self::Printed,
         Self::Saved,
         Self::Kept,
@@ -49,6 +53,8 @@ impl Kind {
         Self::Page,
         Self::Picture,
         Self::Solution,
+        Self::Problems,
+        Self::Index,
     ];
 
     /// As it stands in a seal.
@@ -61,6 +67,8 @@ impl Kind {
             Self::Page => "page",
             Self::Picture => "picture",
             Self::Solution => "solution",
+            Self::Problems => "problems",
+            Self::Index => "index",
         }
     }
 
@@ -72,6 +80,8 @@ impl Kind {
             Self::Page => "a review's page",
             Self::Picture => "a picture",
             Self::Solution => "solved problems",
+            Self::Problems => "problems made from mistakes",
+            Self::Index => "the index of a player's games",
         }
     }
 }
@@ -92,6 +102,11 @@ impl GameId {
             }
         }
         Self(checksum(&stones) as u32)
+    }
+
+    /// For an index, which is of a player and of no one game.
+    pub fn of_player(name: &str) -> Self {
+        Self(checksum(name) as u32)
     }
 }
 

@@ -28,6 +28,18 @@ impl ShortResult {
     pub(crate) fn won_by(winner: Color, margin: Points) -> Self {
         Self::Score(black_lead(winner, margin))
     }
+
+    /// None for a jigo or a void game.
+    pub(crate) fn winner(self) -> Option<Color> {
+        match self {
+            Self::Score(lead) => leader(lead),
+            Self::Resignation { winner }
+            | Self::Time { winner }
+            | Self::Forfeit { winner }
+            | Self::Win { winner } => Some(winner),
+            Self::Void => None,
+        }
+    }
 }
 
 impl fmt::Display for ShortResult {

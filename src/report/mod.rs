@@ -1,4 +1,4 @@
-//! Reviews, positions, counts and solutions as text, JSON, HTML, SVG and annotated SGF.
+//! Reviews, pupils, positions, counts and solutions as text, JSON, HTML, SVG and annotated SGF.
 //!
 //! Everything here returns a string and touches no file. Names and comments from a record stay
 //! text in every format: they are escaped, and never become markup or a terminal's escape codes.
@@ -50,6 +50,9 @@ mod game_info;
 mod json;
 mod page;
 mod position;
+mod problem_tree;
+mod problems;
+mod pupil;
 mod review;
 mod reviewed_record;
 mod solution;
@@ -60,6 +63,8 @@ mod workings;
 pub use count::CountReport;
 pub use game_info::GameInfo;
 pub use position::{AdviceOptions, Crop, PositionError, PositionOptions, PositionReport};
+pub use problems::ProblemSet;
+pub use pupil::PupilReport;
 pub use review::ReviewReport;
 pub use reviewed_record::WrongRecord;
 pub use solution::SolutionReport;

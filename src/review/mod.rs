@@ -63,6 +63,7 @@ mod pacing;
 mod passes;
 mod plan;
 mod problem;
+mod pupil;
 mod ranks;
 mod reason;
 mod searcher;
@@ -74,6 +75,11 @@ mod walk;
 pub use findings::{Review, ReviewedPosition};
 pub use mistake::{Line, Mistake};
 pub use options::ReviewOptions;
+pub use pupil::{
+    BoardSummary, Direction, GameDate, GameSource, KindSummary, LeftOut, NameError, Pupil,
+    PupilGame, PupilMistake, Selection, Trend,
+};
+pub(crate) use pupil::{Exercise, FEWEST_GAMES_FOR_A_TREND};
 pub use ranks::RankEstimate;
 pub use reason::{MistakeKind, Reason};
 pub use stage::Stage;

@@ -61,11 +61,16 @@ fn write_format(root: &mut Node, size: Size) {
     root.add("SZ", &write_size(size));
 }
 
+/// The komi and the rules.
+pub(crate) fn write_terms(root: &mut Node, settings: Settings) {
+    root.add("KM", &komi_text(settings));
+    root.add("RU", &rules_text(settings));
+}
+
 fn write_header(root: &mut Node, game: &Game) {
     let settings = game.settings();
     write_format(root, settings.size);
-    root.add("KM", &komi_text(settings));
-    root.add("RU", &rules_text(settings));
+    write_terms(root, settings);
     if settings.tolerates_suicide {
         root.add(SUICIDE, "");
     }

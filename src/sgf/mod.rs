@@ -53,6 +53,7 @@ pub use problem::Problem;
 pub use tree::Record;
 pub use warning::Warning;
 
+pub(crate) use from_game::write_terms;
 pub(crate) use limits::read_up_to_limit;
 pub(crate) use numbers::normalised;
 pub(crate) use players::{name_property, rank_property};

@@ -20,6 +20,7 @@ mod keeping;
 mod network;
 mod passing;
 mod play;
+mod pupil;
 mod random_network;
 mod ranks;
 mod reasons;

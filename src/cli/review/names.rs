@@ -10,6 +10,10 @@ use crate::report::SIGNATURE;
 
 /// In a folder, `game.sgf` gets `game-reviewed.sgf`.
 pub(super) const REVIEWED_SUFFIX: &str = "-reviewed";
+/// The third game of `club.sgf` gets `club-game3.html`.
+pub(super) const GAME_INFIX: &str = "-game";
+/// A player's games are listed in `index.html`.
+pub(super) const INDEX_STEM: &str = "index";
 
 /// For each record, its name without the extension. Records that share one, in any case of letters,
 /// also get their folders' names, and if that is not enough a number: `monday-round7`,
@@ -70,8 +74,25 @@ pub(super) fn original_name(review: &Path) -> Option<&OsStr> {
 pub(super) fn drop_earlier_reviews(records: &mut Vec<ListedFile>, folder: &Path) {
     let names: HashSet<OsString> = output_names(records).into_values().collect();
     records.retain(|ListedFile { path, .. }| {
-        let is_named_so = original_name(path).is_some_and(|name| names.contains(name));
+        let is_listed = |name: &OsStr| {
+            names.contains(name) || collection_name(name).is_some_and(|name| names.contains(name))
+        };
+        let is_named_so = original_name(path).is_some_and(is_listed);
         !(is_named_so && is_in_folder(path, folder) && looks_reviewed(path))
+    });
+}
+
+/// The collection that a game is named after: `club`, from `club-game3`.
+fn collection_name(game: &OsStr) -> Option<&OsStr> {
+    let (name, number) = game.to_str()?.rsplit_once(GAME_INFIX)?;
+    number.parse::<u32>().is_ok().then_some(OsStr::new(name))
+}
+
+/// Takes out the files that `--problems` wrote, wherever they are and whatever they are called now.
+pub(super) fn drop_problem_sets(records: &mut Vec<ListedFile>) {
+    records.retain(|ListedFile { path, .. }| {
+        let origin = files::read_existing(path).map(|contents| Origin::of(&contents));
+        origin.and_then(Origin::kind) != Some(Kind::Problems)
     });
 }
 
@@ -87,8 +108,8 @@ fn looks_reviewed(path: &Path) -> bool {
     let Some(contents) = files::read_existing(path) else {
         return false;
     };
-    match Origin::of(&contents) {
-        Origin::Untouched(kind) | Origin::Edited(kind) => kind == Kind::Review,
-        Origin::Unknown => String::from_utf8_lossy(&contents).contains(SIGNATURE),
+    match Origin::of(&contents).kind() {
+        Some(kind) => kind == Kind::Review,
+        None => String::from_utf8_lossy(&contents).contains(SIGNATURE),
     }
 }

@@ -5,27 +5,34 @@
 //! review may take minutes.
 
 use std::collections::{HashMap, HashSet};
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
 
+use super::Source;
 use super::args::Args;
-use super::names::{REVIEWED_SUFFIX, drop_earlier_reviews, original_name, output_names};
+use super::names::{
+    GAME_INFIX, INDEX_STEM, REVIEWED_SUFFIX, drop_earlier_reviews, drop_problem_sets,
+    original_name, output_names,
+};
 use super::target::Target;
 use crate::cli::flags::EngineFlags;
 use crate::cli::listing::ListedFile;
 use crate::cli::records::Inputs;
 use crate::cli::terminal::{cannot_write, note};
 use crate::files::{self, Destination, GameId, Kind, Origin, Replace, seal};
-use crate::report::{ReviewReport, remove_earlier_review};
+use crate::report::{ProblemSet, ReviewReport, remove_earlier_review};
 use crate::sgf::Record;
 use crate::text::printable;
 
 pub(super) struct Outputs {
     page: Option<Target>,
     record: Option<Target>,
+    problems: Option<PathBuf>,
+    /// Whether the pages' folder gets an index.
+    has_index: bool,
     /// For each input, what its outputs in a folder are called.
     names: HashMap<PathBuf, OsString>,
     inputs: Inputs,
@@ -38,20 +45,35 @@ pub(super) struct Outputs {
 struct Output<'a> {
     kind: Kind,
     text: String,
-    /// The file that was reviewed, and its record without any earlier review.
-    input: &'a Path,
+    /// The game that was reviewed, and its record without any earlier review.
+    input: Source<'a>,
     source: &'a Record,
 }
 
 impl Outputs {
     /// Refuses outputs that cannot be made. The reviewed records of an earlier run into the same
-    /// folder are taken off the list, since they are outputs again.
+    /// folder are taken off the list, since they are outputs again. So are exported problems, unless
+    /// one such file is all that was asked for.
     pub fn plan(
         args: &Args,
         listed: &mut Vec<ListedFile>,
         flags: &EngineFlags,
     ) -> anyhow::Result<Self> {
-        let target = |given: &Path| Target::new(given, &args.files, listed.len());
+        let is_one_named_file = matches!(&listed[..], [only] if args.files == [only.path.clone()]);
+        if !is_one_named_file {
+            drop_problem_sets(listed);
+            ensure!(
+                !listed.is_empty(),
+                "there are only exported problems to review, and no games"
+            );
+        }
+        let target = |given: &Path| {
+            if args.follows_a_player() {
+                Target::for_player(given)
+            } else {
+                Target::new(given, &args.files, listed.len())
+            }
+        };
         let page = args.html.as_deref().map(target).transpose()?;
         let record = args.sgf.as_deref().map(target).transpose()?;
 
@@ -62,11 +84,27 @@ impl Outputs {
                 Target::Folder(folder) => drop_earlier_reviews(listed, folder),
             }
         }
+        // A name in a folder that this run is to make cannot be looked at yet, and is surely free.
+        let is_in_new_folder = |path: &Path| {
+            let mut targets = record.iter().chain(&page);
+            targets.any(|target| target.will_make_folder_of(path))
+        };
+        let problems = args
+            .problems
+            .as_deref()
+            .filter(|path| !is_in_new_folder(path));
+        chosen_files.extend(problems);
         let inputs = Inputs::new(listed.iter().map(|file| file.path.as_path()), flags);
         check_chosen_files(&chosen_files, &inputs)?;
+        if let Some(path) = problems {
+            files::check(path, problems_replace(flags.force))
+                .with_context(|| cannot_write(path))?;
+        }
         Ok(Self {
             page,
             record,
+            problems: args.problems.clone(),
+            has_index: args.follows_a_player(),
             names: output_names(listed),
             inputs,
             written: HashSet::new(),
@@ -74,8 +112,8 @@ impl Outputs {
         })
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.page.is_none() && self.record.is_none()
+    pub fn has_files_for_each_game(&self) -> bool {
+        self.page.is_some() || self.record.is_some()
     }
 
     /// Refuses a chosen name that the review of this record may not take.
@@ -102,12 +140,14 @@ impl Outputs {
         Ok(())
     }
 
+    /// Returns where the page is, if one was asked for.
     pub fn write(
         &mut self,
-        input: &Path,
+        input: Source<'_>,
         source: &Record,
         report: &ReviewReport<'_>,
-    ) -> anyhow::Result<()> {
+    ) -> anyhow::Result<Option<PathBuf>> {
+        let mut page = None;
         for (target, kind) in [(&self.page, Kind::Page), (&self.record, Kind::Review)] {
             let Some(target) = target else { continue };
             let text = match kind {
@@ -127,8 +167,49 @@ impl Outputs {
             if let Ok(path) = path.canonicalize() {
                 self.written.insert(path);
             }
+            if kind == Kind::Page {
+                page = Some(path);
+            }
         }
-        Ok(())
+        Ok(page)
+    }
+
+    /// Puts a player's index beside the pages, if there are any, and returns where.
+    pub fn write_index(
+        &self,
+        player: &str,
+        html: impl FnOnce() -> String,
+    ) -> anyhow::Result<Option<PathBuf>> {
+        let Some(Target::Folder(folder)) = &self.page else {
+            return Ok(None);
+        };
+        let id = GameId::of_player(player);
+        let text = seal::markup(Kind::Index, id, html());
+        let replace = self.replace(Replace::OwnOfGame(Kind::Index, id), None);
+        let stem = folder.join(INDEX_STEM).into_os_string();
+        self.write_numbered(&stem, ".html", &text, replace)
+            .map(Some)
+    }
+
+    /// Writes the problems if they were asked for, and returns what the user should be told.
+    pub fn write_problems(&self, problems: &ProblemSet) -> anyhow::Result<Option<String>> {
+        let Some(path) = &self.problems else {
+            return Ok(None);
+        };
+        let name = path.display();
+        let Some(record) = problems.record() else {
+            return Ok(Some(format!(
+                "No mistake is clear enough for a problem, so {name} is not written"
+            )));
+        };
+        ensure!(!self.has_written(path), "{name} is another output too");
+        let text = seal::record(Kind::Problems, record.clone());
+        files::write(path, text.as_bytes(), problems_replace(self.force))
+            .with_context(|| cannot_write(path))?;
+        Ok(Some(match problems.len() {
+            1 => format!("1 problem is in {name}"),
+            count => format!("{count} problems are in {name}"),
+        }))
     }
 
     fn write_file(&self, path: &Path, output: &Output<'_>) -> anyhow::Result<PathBuf> {
@@ -144,9 +225,17 @@ impl Outputs {
         Ok(path.to_owned())
     }
 
-    /// Takes the usual name, or else the first numbered one that may be written.
     fn write_in_folder(&self, folder: &Path, output: &Output<'_>) -> anyhow::Result<PathBuf> {
-        let mut stem = folder.join(&self.names[output.input]).into_os_string();
+        let name = &self.names[output.input.path];
+        let mut stem = folder.join(name).into_os_string();
+        if let Some(number) = output.input.number {
+            stem.push(format!("{GAME_INFIX}{number}"));
+        } else if self.has_index
+            && output.kind == Kind::Page
+            && name.eq_ignore_ascii_case(INDEX_STEM)
+        {
+            stem.push(GAME_INFIX);
+        }
         let extension = if output.kind == Kind::Review {
             stem.push(REVIEWED_SUFFIX);
             ".sgf"
@@ -159,9 +248,21 @@ impl Outputs {
         let replace = self.replace(of_same_game, unsealed.as_deref());
 
         fs::create_dir_all(folder).with_context(|| cannot_write(folder))?;
-        let paths = files::numbered(&stem, extension)
+        self.write_numbered(&stem, extension, &output.text, replace)
+    }
+
+    /// Takes the usual name, or else the first numbered one that may be written.
+    fn write_numbered(
+        &self,
+        stem: &OsStr,
+        extension: &str,
+        text: &str,
+        replace: Replace<'_>,
+    ) -> anyhow::Result<PathBuf> {
+        let usual_path = files::numbered(stem, extension).next().unwrap_or_default();
+        let paths = files::numbered(stem, extension)
             .filter(|path| !self.inputs.contains(path) && !self.has_written(path));
-        let path = files::write_first(paths, output.text.as_bytes(), replace)
+        let path = files::write_first(paths, text.as_bytes(), replace)
             .with_context(|| cannot_write(&usual_path))?;
         if path != usual_path {
             note(printable(&format!(
@@ -186,20 +287,25 @@ impl Outputs {
     }
 }
 
-/// Refuses a file that is an input, that cannot be reached, or that is named for both outputs.
+fn problems_replace(force: bool) -> Replace<'static> {
+    Replace::Own(Kind::Problems).or_forced(force)
+}
+
+/// Refuses a file that is an input, that cannot be reached, or that is named for two outputs.
 fn check_chosen_files(paths: &[&Path], inputs: &Inputs) -> anyhow::Result<()> {
     let mut destinations = Vec::new();
     for path in paths {
         inputs.check_output(path)?;
-        destinations.push(Destination::of(path).with_context(|| cannot_write(path))?);
-    }
-    if let [one, other] = &destinations[..] {
-        ensure!(
-            !one.is_same_file(other),
-            "{} and {} name the same file; a new folder's name ends in /",
-            paths[0].display(),
-            paths[1].display()
-        );
+        let destination = Destination::of(path).with_context(|| cannot_write(path))?;
+        for (earlier, earlier_destination) in paths.iter().zip(&destinations) {
+            ensure!(
+                !destination.is_same_file(earlier_destination),
+                "{} and {} name the same file; a new folder's name ends in /",
+                earlier.display(),
+                path.display()
+            );
+        }
+        destinations.push(destination);
     }
     Ok(())
 }

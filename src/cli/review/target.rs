@@ -27,20 +27,38 @@ impl Target {
         );
         Ok(Self::File(given.to_owned()))
     }
+
+    /// For a player's games, however few they turn out to be.
+    pub fn for_player(given: &Path) -> anyhow::Result<Self> {
+        ensure!(
+            given.is_dir() || (files::is_free(given) && !is_named_as_a_file(given)),
+            "with --player each game gets a file, so {} must be a folder",
+            given.display()
+        );
+        Ok(Self::Folder(given.to_owned()))
+    }
+
+    /// Whether this is the file's folder, and does not exist yet.
+    pub fn will_make_folder_of(&self, file: &Path) -> bool {
+        matches!(self, Self::Folder(folder) if !folder.exists() && file.parent() == Some(folder))
+    }
 }
 
 /// Whether a name that nothing has yet is meant for a folder.
 fn is_new_folder(given: &Path, inputs: &[PathBuf], records: usize) -> bool {
-    if !files::is_free(given) {
+    if !files::is_free(given) || is_named_as_a_file(given) {
         return false;
     }
-    if given.to_string_lossy().ends_with(path::is_separator) {
-        return true;
-    }
+    ends_as_a_folder(given) || records > 1 || inputs.iter().any(|input| input.is_dir())
+}
+
+fn is_named_as_a_file(given: &Path) -> bool {
     let extension = given.extension().unwrap_or_default();
     let is_page_name = extension == "html" || extension == "htm";
-    if is_page_name || is_record_name(given.as_os_str().as_encoded_bytes()) {
-        return false;
-    }
-    records > 1 || inputs.iter().any(|input| input.is_dir())
+    let has_file_ending = is_page_name || is_record_name(given.as_os_str().as_encoded_bytes());
+    has_file_ending && !ends_as_a_folder(given)
+}
+
+fn ends_as_a_folder(given: &Path) -> bool {
+    given.to_string_lossy().ends_with(path::is_separator)
 }

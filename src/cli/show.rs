@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use anyhow::{Context, anyhow, ensure};
+use anyhow::{Context, anyhow, bail, ensure};
 
 use super::adviser::Adviser;
 use super::flags::EngineFlags;
@@ -22,7 +22,7 @@ use crate::text::printable;
 #[command(
     after_help = "Moves have the record's numbers, as in a review: to see the choice at move 57, \
     show --move 56.\n\
-    The search gets --visits or --move-time; the default is 800 visits, or 64 with a large network.\n\
+    The search gets --visits or --move-time; the default is 400 visits, or 48 with a large network.\n\
     The record's komi and rules are used; --komi and --rules apply where it has none."
 )]
 pub struct Args {
@@ -30,7 +30,7 @@ pub struct Args {
     #[arg(value_name = "FILE")]
     file: PathBuf,
     /// Show the position after this move; 0 is the start [default: the last, or a problem's start]
-    #[arg(long = "move", value_name = "N")]
+    #[arg(long = "move", value_name = "N", allow_negative_numbers = true)]
     played: Option<usize>,
     /// Which game or problem of a collection [default: 1]
     #[arg(long, value_name = "N")]
@@ -79,7 +79,7 @@ pub fn run(args: &Args, flags: &EngineFlags) -> anyhow::Result<()> {
     let files = list_files(std::slice::from_ref(&args.file));
     let [file] = &files[..] else {
         let name = args.file.display();
-        anyhow::bail!("show takes one record, and {name} has {}", files.len());
+        bail!("show takes one record, and {name} has {}", files.len());
     };
     if let Some(path) = &args.svg {
         svg_file::check(path, &file.path, flags)?;

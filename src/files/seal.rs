@@ -106,7 +106,7 @@ impl GameId {
 
     /// For an index, which is of a player and of no one game.
     pub fn of_player(name: &str) -> Self {
-        Self(checksum(name) as u32)
+        Self(checksum(&name.to_lowercase()) as u32)
     }
 }
 

@@ -157,7 +157,7 @@ impl Figure {
         let symbol = match (self.board.get(point), self.region) {
             (Some(color), _) if self.target.contains(point) => target_symbol(color),
             (Some(_), _) => self.board.symbol(point),
-            (None, Some(region)) if region.contains(point) => '.',
+            (None, Some(region)) if region.contains(point) => self.letter(point).unwrap_or('.'),
             (None, Some(_)) => '-',
             (None, None) => self.letter(point).unwrap_or(self.board.symbol(point)),
         };

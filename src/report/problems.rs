@@ -6,7 +6,7 @@ use super::game_info::player_name;
 use super::problem_tree::{ProblemTree, Verdict};
 use super::reviewed_record::{ReviewedRecord, WrongRecord};
 use super::summary::reason_sentence;
-use crate::board::{Board, Color, Move};
+use crate::board::{Board, Color, Move, Size};
 use crate::review::{Exercise, Line, Review};
 use crate::sgf::{Node, Record, write_points, write_terms};
 use crate::text::printable;
@@ -21,8 +21,8 @@ const LONGEST_REFUTATION: usize = 6;
 #[derive(Debug, Clone)]
 pub struct ProblemSet {
     record: Record,
-    /// The hash of each problem's board, and who is to move.
-    positions: HashSet<(u64, Color)>,
+    /// The size and the hash of each problem's board, and who is to move.
+    positions: HashSet<(Size, u64, Color)>,
 }
 
 impl Default for ProblemSet {
@@ -49,7 +49,7 @@ impl ProblemSet {
             let board = &review.positions[index].board;
             if color.is_none_or(|wanted| wanted == mover)
                 && let Some(exercise) = Exercise::of(review, index)
-                && self.positions.insert((board.hash(), mover))
+                && self.positions.insert((board.size(), board.hash(), mover))
             {
                 let problem = Problem {
                     reviewed: &reviewed,
@@ -163,7 +163,7 @@ impl Problem<'_> {
         ];
         if let Some(network) = reviewed.network().filter(|_| !review.is_problem) {
             notes.push(format!(
-                "The answers are the judgement of the network {network}, not proofs."
+                "The answers are a network's judgement, not proofs. Network: {network}."
             ));
         }
         root.add("C", &format!("{}\n\n{}", task.join(" "), notes.join("\n")));

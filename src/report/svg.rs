@@ -59,7 +59,8 @@ pub(super) fn draw(game: &Game, marks: Option<Marks>, caption: &str) -> String {
 pub(super) fn draw_figure(figure: &Figure, caption: &str, titles: usize) -> String {
     let mut picture = Picture::new(figure.board.size(), figure.window.clone(), caption, titles);
     picture.add_background();
-    for point in figure.region.unwrap_or_default() {
+    let region = figure.region.unwrap_or_default();
+    for point in region.filter(|point| figure.window.contains(point)) {
         let (x, y) = picture.locate(point);
         picture.elements.push(square(x, y, STEP, LIGHT_WOOD));
     }
@@ -182,7 +183,12 @@ impl Picture {
                     self.elements.push(ring(x, y, color));
                 }
             } else if let Some(letter) = figure.letter(point) {
-                self.elements.push(square(x, y, LETTER_PATCH_SIDE, WOOD));
+                let wood = if figure.region.is_some() {
+                    LIGHT_WOOD
+                } else {
+                    WOOD
+                };
+                self.elements.push(square(x, y, LETTER_PATCH_SIDE, wood));
                 self.add_text(
                     x,
                     baseline(y, LETTER_FONT),
@@ -192,7 +198,7 @@ impl Picture {
             } else if self.size.is_star_point(point) {
                 self.elements.push(star_point(x, y));
             }
-            if figure.target.contains(point) && figure.numbered(point).is_none() {
+            if figure.target.contains(point) {
                 self.elements.push(triangle(x, y));
             }
         }

@@ -37,6 +37,10 @@ fn a_review_takes_the_fetched_network_unless_told_otherwise() {
         fetched.json_lines()[0]["moves"],
         plain.json_lines()[0]["moves"]
     );
+    assert_eq!(plain.json_lines()[0]["network"], "embedded");
+    assert_eq!(fetched.json_lines()[0]["network"], "b10c384");
+    let shown = run(&folder, "show game.sgf --visits 2", "");
+    assert!(shown.out.contains("Network: b10c384."), "{}", shown.err);
     let opted_out = run(&folder, &format!("{REVIEW} --model embedded"), "");
     assert_eq!(opted_out.out, plain.out);
 }

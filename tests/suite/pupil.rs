@@ -3,7 +3,7 @@
 use go_gtp::board::Color::{self, Black, White};
 use go_gtp::game::Settings;
 use go_gtp::report::{ProblemSet, PupilReport};
-use go_gtp::review::{GameSource, Pupil, Review, ReviewOptions, Selection};
+use go_gtp::review::{GameDate, GameSource, Pupil, Review, ReviewOptions, Selection};
 use go_gtp::sgf::{NodeId, Record};
 use serde_json::{Value, json};
 
@@ -11,9 +11,10 @@ use crate::folder::Folder;
 use crate::helpers::{bot, level};
 
 const REVIEW: &str = "review --visits 2 --threads 1";
-/// White's five stones in the middle are in atari, and so are the black ones that cut them off.
-/// Whoever plays first captures, and White plays in the corner instead.
-const RACE: &str = "SZ[7]KM[0.5]AB[ab:eb][ad:ed][fc]AW[ac:dc][ae:fe][fd]PL[W];W[gg];B[ec]";
+/// Black takes a ko on the lower side. White's four stones in the middle are in atari, and so are
+/// the black ones below them: whoever plays E5 captures. White plays in the corner instead.
+const RACE: &str = "SZ[7]KM[0.5]AB[ab:eb][ad:ed][fc][cg][df]AW[ac:dc][ae:fe][fd][dg][ef][fg]\
+    ;B[eg];W[ga];B[ec]";
 
 fn parse(text: &str) -> Record {
     Record::parse(text.as_bytes()).unwrap()
@@ -198,15 +199,14 @@ fn kinds_add_up_to_the_listed_mistakes_and_equal_games_show_no_trend() {
     let review = reviewed(&record(1));
     let mut pupil = Pupil::new("Ann");
     for day in 1..=6 {
-        assert!(
-            PupilReport::new(&pupil)
-                .text()
-                .contains("No trend can be told")
-                || day == 1
-        );
         pupil.add(&record(day), review.clone(), White, GameSource::new("game"));
+        let verdict = if day < 6 {
+            "No trend can be told"
+        } else {
+            "No clear trend"
+        };
+        assert!(PupilReport::new(&pupil).text().contains(verdict));
     }
-    assert!(PupilReport::new(&pupil).text().contains("No clear trend"));
 
     let board = &pupil.boards()[0];
     let own = review.mistakes_of(White);
@@ -223,6 +223,26 @@ fn kinds_add_up_to_the_listed_mistakes_and_equal_games_show_no_trend() {
     assert!(board.kinds.iter().all(|kind| kind.games == 6));
     let mean = review.mean_loss(White, None).unwrap();
     assert!((board.mean_loss(None).unwrap() - mean).abs() < 0.01);
+}
+
+#[test]
+fn games_that_get_better_are_a_trend_in_whatever_order_they_come() {
+    let sound = ";B[ee];W[cc];B[gc];W[cg];B[gg];W[ce];B[ec];W[eg];B[fg];W[eh]\
+        ;B[db];W[cb];B[fh];W[df];B[ef];W[dd];B[ed];W[dc];B[eb];W[de]";
+    let played = |moves: &str| parse(&format!("(;SZ[9]{moves})"));
+    let [poor, good] =
+        [moves(20).as_str(), sound].map(|moves| (played(moves), reviewed(&played(moves))));
+    let mut pupil = Pupil::new("Ann");
+    for month in [7, 1, 10, 4, 2, 9, 6, 3, 8, 5] {
+        let (record, review) = if month <= 5 { &poor } else { &good };
+        let mut source = GameSource::new("game");
+        source.date = GameDate::read(&format!("2024-{month}"));
+        pupil.add(record, review.clone(), Black, source);
+    }
+    let report = PupilReport::new(&pupil);
+    assert!(report.text().contains("Improving: "), "{}", report.text());
+    assert!(report.json().contains(r#""direction":"improving""#));
+    assert_eq!(report.html().matches(r#"<line class="mean""#).count(), 2);
 }
 
 /// Each first move of a problem, with the last comment of its line.
@@ -256,22 +276,26 @@ fn a_problem_is_the_position_before_the_mistake_with_its_answer_and_refutation()
     assert_eq!(problem.to_move, Some(White));
     assert_eq!(
         problem.game.board().to_string(),
-        review.positions[0].board.to_string()
+        review.positions[1].board.to_string()
     );
     let task = written.node(written.root()).text("C").unwrap();
     assert!(
-        task.contains("race.sgf, move 1: B]ob against Ann"),
+        task.contains("race.sgf, move 2: B]ob against Ann"),
         "{task}"
     );
+
+    assert!(task.contains("White may not retake the ko"), "{task}");
+    let mark = |name| written.node(written.root()).text(name).unwrap();
+    assert_eq!([mark("CR"), mark("SQ")], ["eg", "dg"]);
 
     let lines = lines(&written, written.root(), White);
     assert!(
         lines[0].0 == "ec" && lines[0].1.starts_with("RIGHT"),
         "{lines:?}"
     );
-    let (_, blame) = lines.iter().find(|(played, _)| played == "gg").unwrap();
+    let (_, blame) = lines.iter().find(|(played, _)| played == "ga").unwrap();
     assert!(
-        blame.starts_with("WRONG. G1 was played in the game"),
+        blame.starts_with("WRONG. G7 was played in the game"),
         "{blame}"
     );
 }

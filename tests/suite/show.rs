@@ -114,6 +114,11 @@ fn a_problem_is_shown_at_its_start_and_answered_by_the_solver() {
     assert_eq!(line["solution"]["result"], "dead");
     assert_eq!(line["black_lead"], Value::Null);
 
+    let folder = Folder::with(&[]);
+    let cropped = folder.run("show - --crop B19-C18 --svg p.svg", PROBLEM);
+    assert!(cropped.out.contains("19  a  ."), "{}", cropped.err);
+    assert!(folder.read("p.svg").contains(">a</text>"));
+
     let question = Folder::with(&[]).run("show - --bare", PROBLEM).out;
     assert!(question.contains("Black to play.") && !question.contains("B19"));
 }

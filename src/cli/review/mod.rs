@@ -22,7 +22,7 @@ use crate::cli::listing::{ListedFile, list_files};
 use crate::cli::records;
 use crate::cli::terminal::{note, progress_bar, show_progress};
 use crate::report::{ProblemSet, ReviewReport, remove_earlier_review};
-use crate::review::{Review, ReviewOptions};
+use crate::review::{GameSource, Review, ReviewOptions};
 use crate::sgf::{Record, Replay};
 use crate::text::{json_line, printable};
 
@@ -102,17 +102,15 @@ impl<'a> Source<'a> {
         }
     }
 
-    /// Without the folder, for a file that may be passed on.
-    fn short_name(self) -> String {
-        let path = self.path.file_name().map_or(self.path, Path::new);
-        Source { path, ..self }.name()
+    fn for_reports(self) -> GameSource {
+        GameSource {
+            game: self.number,
+            ..GameSource::new(self.path.display().to_string())
+        }
     }
 
     fn name(self) -> String {
-        match self.number {
-            Some(number) => format!("{}, game {number}", self.path.display()),
-            None => self.path.display().to_string(),
-        }
+        self.for_reports().to_string()
     }
 
     /// The object with the keys that say which game it is about.
@@ -190,7 +188,7 @@ impl Run<'_> {
         let page = self.outputs.write(source, &record, &report)?;
         if self.args.problems.is_some() {
             self.problems
-                .add(&record, &review, color, &source.short_name())?;
+                .add(&record, &review, color, &source.for_reports().short_name())?;
         }
         Ok(Reviewed {
             record,

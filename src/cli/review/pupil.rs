@@ -114,11 +114,10 @@ fn read_all<'a>(
 fn game_source(source: Source<'_>, record: &Record, page: Option<&Path>) -> GameSource {
     let page_name = page.and_then(Path::file_name);
     GameSource {
-        file: source.path.display().to_string(),
-        game: source.number,
         page: page_name
             .map(|name| percent_encode(name.as_encoded_bytes(), ESCAPED_IN_LINKS).to_string()),
         date: kept_date(source.path, record),
+        ..source.for_reports()
     }
 }
 

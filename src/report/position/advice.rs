@@ -1,14 +1,14 @@
 //! What the engine makes of one position.
 
-use crate::board::{Color, Move};
+use crate::board::{Color, Move, PointSet};
 use crate::bot::{Bot, Cancelled, Control};
 use crate::game::Game;
 use crate::report::figure::Figure;
 use crate::search::{Analysis, AnalyzedMove};
 use crate::solve::{Solution, SolveOptions, Solver, is_set_problem};
 
-const USUAL_VISITS: u32 = 800;
-const LARGE_NETWORK_VISITS: u32 = 64;
+const USUAL_VISITS: u32 = 400;
+const LARGE_NETWORK_VISITS: u32 = 48;
 /// Widens the search, so that the second and third best moves get enough visits to be shown.
 const ROOT_NOISE: f32 = 0.05;
 /// A move with fewer visits has had only the network's first look. It is neither listed beside the
@@ -23,7 +23,7 @@ const LETTERS: std::ops::RangeInclusive<char> = 'a'..='z';
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct AdviceOptions {
-    /// By default 800, or 64 with a large network.
+    /// By default 400, or 48 with a large network.
     pub visits: Option<u32>,
     /// The most moves to list, up to 26; 5 by default. A move that the search hardly tried is left
     /// out.
@@ -98,7 +98,7 @@ impl Advice {
         }))
     }
 
-    /// Puts letters on the best moves, and marks a problem's target.
+    /// Puts letters on the best moves, and marks a problem's target and region.
     pub fn mark(&self, figure: &mut Figure) {
         match self {
             Self::Searched(outlook) => {
@@ -107,7 +107,10 @@ impl Advice {
             }
             Self::Solved(solution) => {
                 figure.letters = solution.moves.iter().copied().zip(LETTERS).collect();
-                figure.target = solution.target.iter().copied().collect();
+                // A figure with numbers shows an earlier board, which may lack some of the stones.
+                let target: PointSet = solution.target.iter().copied().collect();
+                figure.target = target & figure.board.stone_set(solution.defender);
+                figure.region = Some(solution.region.iter().copied().collect());
             }
         }
     }

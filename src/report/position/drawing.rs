@@ -30,7 +30,7 @@ pub(super) fn figure(
 /// Whether the figure is the whole board with no more than letters on it.
 pub(super) fn is_plain(figure: &Figure) -> bool {
     let is_whole = figure.window == Window::whole(figure.board.size());
-    is_whole && figure.moves.is_empty() && figure.target.is_empty()
+    is_whole && figure.moves.is_empty() && figure.region.is_none()
 }
 
 fn numbered(game: &Game, first: usize, played: usize) -> Result<Figure, PositionError> {

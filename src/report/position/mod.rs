@@ -140,10 +140,13 @@ impl PositionReport {
     /// The diagram, with a caption.
     pub fn svg(&self) -> String {
         let figure = self.marked_figure();
-        svg::draw_figure(&figure, &wording::caption(self, &figure), 1)
+        let mut caption = wording::named_players(self);
+        let titles = caption.len();
+        caption.extend(wording::caption(self, &figure));
+        svg::draw_figure(&figure, &caption.join("\n"), titles)
     }
 
-    /// As [`Self::text`]. `draw` draws the board, unless it is cropped or has numbers or a target.
+    /// As [`Self::text`]. `draw` draws the board, unless it is cropped or has numbers or a problem.
     pub(crate) fn text_with(&self, draw: impl FnOnce(&Diagram<'_>) -> String) -> String {
         let figure = self.marked_figure();
         let diagram = if drawing::is_plain(&figure) {

@@ -43,9 +43,17 @@ pub(super) fn text(report: &PositionReport, diagram: &str) -> String {
     lines.join("\n") + "\n"
 }
 
-/// Its first line names the players.
-pub(super) fn caption(report: &PositionReport, figure: &Figure) -> String {
-    let mut lines = vec![players(report), moment(report)];
+/// A line for each player of whom the record says anything.
+pub(super) fn named_players(report: &PositionReport) -> Vec<String> {
+    let line = |color: Color| {
+        let name = printable(&report.info.players[color]);
+        (name != color.title()).then(|| format!("{}: {name}", color.title()))
+    };
+    Color::BOTH.into_iter().filter_map(line).collect()
+}
+
+pub(super) fn caption(report: &PositionReport, figure: &Figure) -> Vec<String> {
+    let mut lines = vec![moment(report)];
     lines.extend(figure.notes());
     lines.push(turn(report));
     match &report.advice {
@@ -66,7 +74,7 @@ pub(super) fn caption(report: &PositionReport, figure: &Figure) -> String {
         None => {}
     }
     lines.extend(report.advice.as_ref().map(|advice| source(report, advice)));
-    lines.join("\n")
+    lines
 }
 
 /// The figure as text, with what its symbols mean and its notes.
@@ -78,6 +86,9 @@ pub(super) fn with_key(figure: &Figure) -> String {
         .and_then(|stone| figure.board.get(stone))
     {
         key += &format!(", {} {}'s target", target_symbol(color), color.title());
+    }
+    if figure.region.is_some() {
+        key += ", - not read";
     }
     if let Some((color, _)) = figure.moves.first() {
         key += &format!(", {} is {}'s", figure.first_number, color.title());
@@ -195,6 +206,6 @@ fn source(report: &PositionReport, advice: &Advice) -> String {
         Advice::Searched(outlook) => {
             format!("{} visits. Network: {network}.", outlook.analysis.visits)
         }
-        Advice::Solved(solution) => format!("{} nodes. Network: {network}.", solution.nodes),
+        Advice::Solved(_) => format!("Network: {network}."),
     }
 }

@@ -51,7 +51,11 @@ pub(super) fn draw(board: &BoardSummary<'_>) -> Option<String> {
     for (place, game) in games.iter().enumerate() {
         let centre = format!(r#"cx="{}" cy="{}""#, x(place as f32 + 0.5), y(game.loss));
         let date = wording::date(game);
-        let title = escaped(&format!("{date}, {}: {:.1}", game.source, game.loss));
+        let title = escaped(&format!(
+            "{date}, {}: {:.1}",
+            game.source.short_name(),
+            game.loss
+        ));
         let dot = format!(r#"<circle {centre} r="5"><title>{title}</title></circle>"#);
         elements.push(link(game, 0, &dot));
     }

@@ -5,7 +5,11 @@ use crate::review::{BoardSummary, KindSummary, Pupil, PupilGame, PupilMistake};
 use crate::text::printable;
 
 const TEMPLATE: &str = include_str!("index.html");
-const STYLE: &str = include_str!("index.css");
+/// The colours and the font are those of a review's page.
+const STYLE: &str = concat!(
+    include_str!("../../../web/page/page.css"),
+    include_str!("index.css")
+);
 const EXAMPLES_PER_KIND: usize = 3;
 
 pub(super) fn write(pupil: &Pupil) -> String {
@@ -96,11 +100,16 @@ fn kinds_list(board: &BoardSummary<'_>) -> String {
         )
     };
     let caption = paragraph("muted", &format!("{}.", wording::kinds_caption(board)));
-    caption + &board.kinds.iter().map(entry).collect::<String>()
+    let habit = wording::habit(board).map(|habit| paragraph("verdict", &habit));
+    habit.unwrap_or_default() + &caption + &board.kinds.iter().map(entry).collect::<String>()
 }
 
 fn example(game: &PupilGame, mistake: &PupilMistake) -> String {
-    let place = escaped(&format!("Move {} of {}", mistake.number, game.source));
+    let place = escaped(&format!(
+        "Move {} of {}",
+        mistake.number,
+        game.source.short_name()
+    ));
     let place = link(game, mistake.number, &place);
     format!("<li>{place} {}.</li>", escaped(&wording::blame(mistake)))
 }
@@ -113,7 +122,7 @@ fn game_row(game: &PupilGame) -> String {
     let mut facts = vec![
         wording::date(game),
         wording::outcome(game).to_owned(),
-        game.source.to_string(),
+        game.source.short_name(),
     ];
     facts.retain(|fact| !fact.is_empty());
     let facts = escaped(&facts.join(" · "));

@@ -32,8 +32,9 @@ fn board_lines(board: &BoardSummary<'_>) -> Vec<String> {
         wording::board_title(board),
         format!("  {}", wording::losses(board)),
         format!("  {}", wording::trend(board)),
-        String::new(),
     ];
+    lines.extend(wording::habit(board).map(|habit| format!("  {habit}")));
+    lines.push(String::new());
     if board.kinds.is_empty() {
         lines.push(format!("  {}", wording::NO_MISTAKES));
     } else {

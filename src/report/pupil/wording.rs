@@ -6,7 +6,7 @@ use crate::review::{
     Stage,
 };
 
-pub(super) const NO_DATE: &str = "no date";
+const NO_DATE: &str = "no date";
 pub(super) const BOARDS_APART: &str =
     "Losses on different boards cannot be compared, so each board has its own figures.";
 pub(super) const NO_MISTAKES: &str = "No mistakes are listed.";
@@ -99,6 +99,17 @@ pub(super) fn trend(board: &BoardSummary<'_>) -> String {
             format!("No clear trend: the differences between {count} dated games may be chance.")
         }
     }
+}
+
+/// The kind of mistake most worth working on; none if no kind recurs.
+pub(super) fn habit(board: &BoardSummary<'_>) -> Option<String> {
+    let kind = board.kinds.first().filter(|kind| kind.recurs())?;
+    Some(format!(
+        "Costliest recurring mistake: {}, in {} of the {} games.",
+        kind_label(kind),
+        kind.games,
+        board.games.len()
+    ))
 }
 
 /// What the table of kinds counts.

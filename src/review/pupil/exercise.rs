@@ -46,7 +46,9 @@ impl<'a> Exercise<'a> {
         let also_right: Vec<&Line> = others()
             .filter(|line| shortfall(line) <= RIGHT_SHORTFALL)
             .collect();
+        // A move that was not read as far as a reply has no refutation to show.
         let also_wrong = others()
+            .filter(|line| line.moves.len() > 1)
             .filter(|line| shortfall(line) >= WRONG_SHORTFALL)
             .take(MOST_WRONG_MOVES)
             .collect();

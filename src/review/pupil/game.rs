@@ -1,6 +1,7 @@
 //! One game, as one of its players had it.
 
 use std::fmt;
+use std::path::Path;
 
 use super::date::GameDate;
 use super::selection::{date_of, name_of};
@@ -29,6 +30,19 @@ impl GameSource {
             file: file.into(),
             ..Self::default()
         }
+    }
+
+    /// As it displays, but without any folder, for what may be passed on to others.
+    pub fn short_name(&self) -> String {
+        let name = Path::new(&self.file)
+            .file_name()
+            .and_then(|name| name.to_str());
+        let file = name.unwrap_or(&self.file).to_owned();
+        Self {
+            file,
+            ..self.clone()
+        }
+        .to_string()
     }
 }
 

@@ -20,7 +20,8 @@ pub struct BoardSummary<'a> {
     pub trend_games: Vec<&'a PupilGame>,
     /// None if those are too few, or all of one date.
     pub trend: Option<Trend>,
-    /// The games' listed mistakes by kind, the costliest kind first, and those without one last.
+    /// The games' listed mistakes by kind. The kinds that [recur](KindSummary::recurs) come first, by
+    /// their cost, then the others, and last the mistakes without a kind.
     pub kinds: Vec<KindSummary<'a>>,
 }
 
@@ -53,7 +54,10 @@ impl<'a> BoardSummary<'a> {
             .collect();
         kinds.sort_by(|one, other| {
             let unexplained_last = one.kind.is_none().cmp(&other.kind.is_none());
-            unexplained_last.then(other.loss.total_cmp(&one.loss))
+            let recurring_first = other.recurs().cmp(&one.recurs());
+            unexplained_last
+                .then(recurring_first)
+                .then(other.loss.total_cmp(&one.loss))
         });
         Self {
             size,
@@ -85,6 +89,11 @@ impl<'a> BoardSummary<'a> {
 }
 
 impl<'a> KindSummary<'a> {
+    /// Whether it is a kind that was found in more than one game.
+    pub fn recurs(&self) -> bool {
+        self.kind.is_some() && self.games > 1
+    }
+
     /// None if the games have no such mistake.
     fn new(kind: Option<MistakeKind>, all_games: &[&'a PupilGame]) -> Option<Self> {
         let is_of_kind =

@@ -13,9 +13,7 @@ use crate::sgf::Record;
 use crate::solve::{Fate, Solution, Variation};
 use crate::text::printable_json;
 pub(super) use wording::certainty;
-#[cfg(feature = "cli")]
-pub(crate) use wording::fate_sentence;
-pub(crate) use wording::headline;
+pub(crate) use wording::{fate_sentence, headline};
 
 /// A [`Solution`], ready to be written out.
 #[derive(Debug, Clone, Copy)]

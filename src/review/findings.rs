@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::mistake::Mistake;
 use super::problem::Fates;
-use super::ranks::RankEstimate;
+use super::ranks::{Evidence, RankEstimate};
 use super::stage::Stage;
 use crate::board::{Board, ByColor, Color, Move};
 use crate::game::Settings;
@@ -32,7 +32,7 @@ pub struct Review {
     pub mistakes: Vec<usize>,
     /// The few of those that are most worth each player's study, for being costly and avoidable.
     pub to_study: Vec<usize>,
-    /// What each player's moves suggest; none for a player with too few.
+    /// What each player's moves suggest; none where they leave the rank wide open.
     pub ranks: ByColor<Option<RankEstimate>>,
     /// Whether the deadline left some of the work undone. Every position has an analysis all the
     /// same, but the figures are rougher, and the ranks and the moves to study may be missing.
@@ -42,6 +42,8 @@ pub struct Review {
     pub is_problem: bool,
     /// The name of the network that was used. Empty in a review that was stored without one.
     pub network: String,
+    /// What the ranks were estimated from, kept so that games can be pooled.
+    pub(super) evidence: ByColor<Option<Evidence>>,
     /// For each move, whether stones were set up between it and the next.
     pub(super) edited: Vec<bool>,
     /// The mistakes of the joint list and of each player's own, the costliest first.

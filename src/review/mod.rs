@@ -41,8 +41,8 @@
 //! **Mistakes** are the costliest of those last moves that still lose a point or more. A point that
 //! the players overlook move after move is listed once, where it cost most.
 //!
-//! **Ranks** come from the human-style network, without search: a player's rank is the one whose
-//! players are likeliest to have chosen those moves. The same network marks a mistake as one *to
+//! **Ranks** come from the human-style network, without search: a player's moves are compared with
+//! those of people of known ranks. The same network marks a mistake as one *to
 //! study* if a player a few ranks stronger would probably have avoided it.
 //!
 //! **A life-and-death problem**, that is a few stones set up on an empty board, is judged by the

@@ -6,6 +6,7 @@ use super::mistake::Mistake;
 use super::options::ReviewOptions;
 use super::pacing::Pacer;
 use super::plan::{Look, Plan};
+use super::ranks::RankEstimate;
 use super::searcher::Searcher;
 use super::walk::{edits_after_moves, positions_before};
 use super::{comparison, handicap, problem, ranks, reason, study};
@@ -94,7 +95,8 @@ impl Reviewer<'_> {
         let Searcher {
             scheduler, pacer, ..
         } = &mut self.searcher;
-        review.ranks = ranks::estimate(scheduler, game, pacer)?;
+        review.evidence = ranks::gather(scheduler, game, pacer)?;
+        review.ranks = ByColor::from_fn(|color| RankEstimate::pooled([(&review, color)]));
         review.to_study = study::worth_study(scheduler, game, &review, options.ranks, pacer)?;
         let unused_study = plan.listed - review.mistakes.len();
         pacer.advance(unused_study as u64)?;
@@ -121,6 +123,7 @@ impl Reviewer<'_> {
             mistakes: Vec::new(),
             to_study: Vec::new(),
             ranks: ByColor::default(),
+            evidence: ByColor::default(),
             cut_short: false,
             is_problem: false,
             network: network.to_owned(),

@@ -7,7 +7,7 @@ use serde::{Deserialize, Deserializer, de};
 use super::findings::{Review, ReviewedPosition};
 use super::mistake::{Line, Mistake};
 use super::problem::Fates;
-use super::ranks::RankEstimate;
+use super::ranks::{Evidence, RankEstimate};
 use crate::board::{ByColor, Color, Move, Size};
 use crate::game::Settings;
 
@@ -27,6 +27,8 @@ struct Unchecked {
     is_problem: bool,
     #[serde(default)]
     network: String,
+    #[serde(default)]
+    evidence: ByColor<Option<Evidence>>,
     edited: Vec<bool>,
     #[serde(default)]
     details: Vec<Mistake>,

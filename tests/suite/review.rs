@@ -374,7 +374,7 @@ fn a_distant_deadline_changes_nothing() {
     let game = game_of(LONGER_GAME);
     let control = Control::new().with_time_limit(Duration::from_secs(1_000_000));
     let review = Review::with_control(&bot, &game, &with_visits(1), control).unwrap();
-    assert!(review.ranks.black.is_some());
+    assert!(!review.mistakes.is_empty());
     assert_eq!(review, Review::new(&bot, &game, &with_visits(1)));
 }
 
@@ -410,7 +410,7 @@ fn game_at(rank: &str) -> Game {
         options.resigns = false;
     });
     let mut game = Game::new(Settings::default());
-    for _ in 0..60 {
+    for _ in 0..180 {
         let Decision::Play(choice) = player.choose(&game, game.turn()) else {
             panic!("the bot does not resign");
         };

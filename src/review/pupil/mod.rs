@@ -84,10 +84,9 @@ impl Pupil {
         boards
     }
 
-    /// One estimate from all the games; none if they have too few moves.
+    /// One estimate from all the games; none if they leave the rank wide open.
     pub fn rank(&self) -> Option<RankEstimate> {
-        let (review, color) = self.reviews.last()?;
-        review.ranks[*color]
+        RankEstimate::pooled(self.reviews.iter().map(|(review, color)| (review, *color)))
     }
 
     /// The network of the reviews; none if there are none.

@@ -14,6 +14,7 @@ import numpy as np
 import pytest
 import replay
 import torch
+import train
 from capture import Graphs, Recording
 from conftest import ROOT
 from data import Dataset, Records
@@ -210,6 +211,19 @@ def test_a_replayed_record_keeps_its_labels_under_a_new_symmetry(folder, monkeyp
         kept.keep(drawn.kind, kept.next_rows(drawn.kind, len(drawn.words)), labelled)
         positions, labels = kept.records(drawn.kind, *kept.draw(drawn.kind, rng)).unpack()
         torch.testing.assert_close(labels, labels_of(positions), rtol=1e-3, atol=1e-3)
+
+
+def test_a_paced_run_ends_when_its_time_does(folder, monkeypatch):
+    training = started(folder)
+    # On this clock a step takes a second.
+    monkeypatch.setattr(train.time, "monotonic", lambda: training.steps)
+    pace = train.Pace(training, finish=20)
+    progress = []
+    while training.progress() < 1:
+        train.run_stretch(training, training.steps + 5, map)
+        pace.update()
+        progress.append(training.progress())
+    assert progress == pytest.approx([0.25, 0.5, 0.75, 1], abs=0.01)
 
 
 def test_a_run_that_has_diverged_keeps_its_last_checkpoint(folder, tmp_path):

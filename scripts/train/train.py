@@ -32,7 +32,7 @@ def arguments() -> argparse.Namespace:
     add("--resume", type=Path, help="a network file to start from, in place of random weights")
     add("--blocks", type=int, default=10, help="with --resume, more blocks deepen the network")
     add("--width", type=int, default=64, help="and more channels, a multiple of 16, widen it")
-    add("--untied", action="store_true", help="do without tied weights, which pays in a long run")
+    add("--untied", action="store_true", help="free the tied weights, for a run with samples enough to train them all")
     add("--guide", type=Path, help="the online teacher: a KataGo network, for the positions without labels")
     add("--samples", type=int, default=1_000_000, help="the length of the run")
     add("--finish-in", type=float, metavar="MINUTES", help="fit the length of the run to this time instead")

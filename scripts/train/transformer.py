@@ -83,7 +83,7 @@ def rope_tables(steps: Tensor, height: int, width: int) -> tuple[Tensor, Tensor]
 @fused
 def rotated(x: Tensor, cos: Tensor, sin: Tensor, head_width: int) -> Tensor:
     """Rotary position encoding of `x`, [board, point, channel]. A head's first half is paired with its second."""
-    partners = x.unflatten(2, (-1, 2, head_width // 2)).flip(3).flatten(2)
+    partners = torch.unflatten(x, 2, (-1, 2, head_width // 2)).flip(3).flatten(2)
     return (x * cos + partners * sin).to(x.dtype)
 
 
@@ -99,7 +99,7 @@ def attention(tokens: Tokens) -> Function:
     to_queries = tokens.matrix()
     to_keys = unshared(tokens.matrix(), key_width)
     # The file pairs neighbouring channels. Queries and keys are reordered alike, which leaves their products alone.
-    to_both = torch.cat([to_queries, to_keys], 1).unflatten(1, (2 * heads, -1, 2)).mT.flatten(1)
+    to_both = torch.cat([to_queries, to_keys], 1).view(-1, 2 * heads, key_width // 2, 2).mT.flatten(1)
     to_values = unshared(tokens.matrix(), value_width)
     last = tokens.matrix()
     tables = None

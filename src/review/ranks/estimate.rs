@@ -20,7 +20,7 @@ const STRONGEST_SHARE: f32 = 0.15;
 const STRONGEST: Rank = Rank::dan(7);
 /// The range is the shortest that is at least this likely. The model is a little too sure of
 /// itself, so such ranges hold four players in five.
-const RANGE_CHANCE: f32 = 0.83;
+const RANGE_CHANCE: f32 = 0.82;
 /// A range with more steps than this between its ends says too little to be shown.
 const WIDEST_RANGE: usize = 14;
 /// A signal follows Student's t distribution, so that one odd game cannot rule a rank out.

@@ -19,7 +19,7 @@ use go_gtp::sgf::Record;
 use serde_json::{Value, json};
 
 /// Each page's name, its record, and the flags of its review.
-const REAL_PAGES: [(&str, &str, &str); 7] = [
+const REAL_PAGES: [(&str, &str, &str); 8] = [
     (
         "markup",
         "(;SZ[9]PB[</script><img src=x onerror=alert(1)>]EV[<!--<script>];B[ee];W[cc];B[gc];W[dg]
@@ -40,6 +40,11 @@ const REAL_PAGES: [(&str, &str, &str); 7] = [
     (
         "handicap",
         "(;SZ[19]KM[0.5]RU[AGA];B[dd];B[pd];B[dp];B[pp];B[jj];W[nc];B[pf])",
+        "",
+    ),
+    (
+        "handicap-with-passes",
+        "(;SZ[19]KM[0.5]RU[AGA];B[dd];W[];B[pp];W[];B[dp];W[nc];B[pf])",
         "",
     ),
     (

@@ -39,8 +39,8 @@ function startCaption({ review, position, listed }) {
  * @param {Session} session
  * @param {PlayedMove} move
  */
-function moveVerdict({ review, place }, { number, played, best, reviewed, loss }) {
-  if (loss === null && number <= review.handicap) return "A handicap stone.";
+function moveVerdict({ review, place }, { played, best, reviewed, placesHandicap, loss }) {
+  if (placesHandicap) return "The handicap is being placed.";
   if (!reviewed) return "This move was not reviewed.";
   if (loss === null) return "This move was not judged: it is out of turn, or stones are set up with it.";
   if (place.quiz) return "";
@@ -81,7 +81,7 @@ function mistakeCaption(session, mistake) {
   const title = move.played === "pass" ? `${moveTitle(move)}, which ${cost}` : `${moveTitle(move)} ${cost}`;
   const why = reason?.sentence ?? `${best.move} is better.`;
   if (session.place.quiz) {
-    return { title: quizVerdict(session, mistake), sentences: [`In the game, ${move.played} ${cost}.`, why] };
+    return { title: quizVerdict(session, mistake), sentences: [why, `The game's ${move.played} ${cost}.`] };
   }
   const outlooks = [played, best].map(({ move: first, outlook }) => `After ${first}: ${outlookSentence(outlook)}`);
   return { title, sentences: [why, ...outlooks] };

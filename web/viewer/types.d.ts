@@ -67,6 +67,7 @@ export interface PlayedMove {
   played: Move;
   best: Move;
   reviewed: boolean;
+  placesHandicap: boolean;
   /** Null also for a move that cannot be judged, such as one made out of turn. */
   loss: number | null;
 }

@@ -100,7 +100,7 @@ function quiz() {
     await reader.press("Black Move 11");
     await assertNothingGivenAway(reader);
     await reader.press("Show the answer");
-    assert.match(await reader.caption(), /The answer is A8 missed capture .* leaves the stone at A9/);
+    assert.match(await reader.caption(), /The answer is A8 missed capture E7 leaves the stone at A9/);
     assert.deepEqual(await reader.points(".triangle"), ["A9"]);
   });
 
@@ -190,14 +190,16 @@ function facts() {
     assert.equal((await reader.texts(".coordinates text")).length, 13 + 7);
   });
 
-  check("a handicap written as moves is no gain", desktop, "handicap", async (reader) => {
-    assert.equal(await reader.text(".terms"), "Komi 0.5 · AGA rules · Handicap 5");
-    const [lead] = (await reader.caption()).match(/Black leads by [\d.]+/);
-    for (let stone = 1; stone <= 5; stone++) {
-      await reader.type("ArrowRight");
-      assert.ok((await reader.caption()).endsWith(`A handicap stone. ${lead}`), await reader.caption());
-    }
-  });
+  for (const [page, stones] of Object.entries({ handicap: 5, "handicap-with-passes": 3 })) {
+    check(`a handicap of ${stones} written as moves is no gain`, desktop, page, async (reader) => {
+      assert.equal(await reader.text(".terms"), `Komi 0.5 · AGA rules · Handicap ${stones}`);
+      const [lead] = (await reader.caption()).match(/Black leads by [\d.]+/);
+      for (let move = 1; move <= 5; move++) {
+        await reader.type("ArrowRight");
+        assert.ok((await reader.caption()).endsWith(`The handicap is being placed. ${lead}`), await reader.caption());
+      }
+    });
+  }
 
   check("a problem has a fate, and no points", desktop, "problem", async (reader) => {
     assert.match(await reader.caption(), /White dies\./);

@@ -4,7 +4,8 @@ use serde_json::{Value, json};
 
 use super::mistake;
 use super::outlook::outlook;
-use crate::board::{ByColor, Vertex};
+use crate::board::{ByColor, Color, Move, Vertex};
+use crate::game::MIN_HANDICAP;
 use crate::report::json::{players, tenths};
 use crate::report::reviewed_record::ReviewedRecord;
 use crate::report::summary::CUT_SHORT;
@@ -17,9 +18,9 @@ pub(super) fn data(reviewed: &ReviewedRecord<'_>) -> Value {
         .vertices()
         .filter(|&vertex| size.is_star_point(vertex))
         .collect();
-    let replay = record.replay(review.settings, None);
+    let handicap = handicap(reviewed);
     let positions: Vec<Value> = (0..review.positions.len())
-        .map(|index| position(reviewed, index))
+        .map(|index| position(reviewed, index, handicap))
         .collect();
     let mistakes: Vec<Value> = (0..review.moves.len())
         .filter_map(|index| review.mistake(index))
@@ -31,7 +32,7 @@ pub(super) fn data(reviewed: &ReviewedRecord<'_>) -> Value {
         "players": players(reviewed),
         "komi": review.settings.komi.to_string(),
         "rules": review.settings.rules_name(),
-        "handicap": replay.map_or(0, |replay| replay.game.handicap()),
+        "handicap": handicap,
         "event": record.info("EV"),
         "date": record.info("DT"),
         "result": record.info("RE"),
@@ -44,8 +45,26 @@ pub(super) fn data(reviewed: &ReviewedRecord<'_>) -> Value {
     })
 }
 
+/// The number of handicap stones, however the record gives them.
+fn handicap(reviewed: &ReviewedRecord<'_>) -> usize {
+    let review = reviewed.review;
+    let replay = reviewed.record.replay(review.settings, None);
+    let known = replay.map_or(0, |replay| replay.game.handicap() as usize);
+    // A game knows nothing of stones that were played between White's passes. The review does, and
+    // leaves those moves unjudged.
+    let placed = (0..review.moves.len())
+        .take_while(|&index| review.reviewed.contains(&index) && !review.is_judged(index))
+        .filter(|&index| matches!(review.moves[index], (Color::Black, Move::Play(_))))
+        .count();
+    if known == 0 && placed >= MIN_HANDICAP {
+        placed
+    } else {
+        known
+    }
+}
+
 /// The position before the move with this index.
-fn position(reviewed: &ReviewedRecord<'_>, index: usize) -> Value {
+fn position(reviewed: &ReviewedRecord<'_>, index: usize, handicap: usize) -> Value {
     let review = reviewed.review;
     let position = &review.positions[index];
     let board = &position.board;
@@ -59,7 +78,7 @@ fn position(reviewed: &ReviewedRecord<'_>, index: usize) -> Value {
         "captures": board.captures(),
         "outlook": outlook(review, index, position.black_lead(), &position.analysis.ownership),
         "comment": comment(reviewed, index),
-        "move": index.checked_sub(1).map(|previous| played_move(reviewed, previous)),
+        "move": index.checked_sub(1).map(|previous| played_move(reviewed, previous, handicap)),
     })
 }
 
@@ -76,15 +95,18 @@ fn comment(reviewed: &ReviewedRecord<'_>, index: usize) -> Option<String> {
     reviewed.record.node(node).text("C")
 }
 
-fn played_move(reviewed: &ReviewedRecord<'_>, index: usize) -> Value {
+fn played_move(reviewed: &ReviewedRecord<'_>, index: usize, handicap: usize) -> Value {
     let review = reviewed.review;
     let (color, played) = review.moves[index];
+    let is_judged = review.is_judged(index);
+    let stones_before = review.positions[index].board.occupied().len();
     json!({
         "number": reviewed.move_number(index),
         "color": color,
         "played": played,
         "best": review.positions[index].best(),
         "reviewed": review.reviewed.contains(&index),
-        "loss": review.is_judged(index).then(|| tenths(review.loss(index))),
+        "placesHandicap": !is_judged && stones_before < handicap,
+        "loss": is_judged.then(|| tenths(review.loss(index))),
     })
 }

@@ -3,7 +3,7 @@
 use go_gtp::board::Color::{self, Black, White};
 use go_gtp::game::Settings;
 use go_gtp::report::{ProblemSet, PupilReport};
-use go_gtp::review::{GameDate, GameSource, Pupil, Review, ReviewOptions, Selection};
+use go_gtp::review::{GameDate, GameSource, Pupil, RankEstimate, Review, ReviewOptions, Selection};
 use go_gtp::sgf::{NodeId, Record};
 use serde_json::{Value, json};
 
@@ -239,6 +239,8 @@ fn games_that_get_better_are_a_trend_in_whatever_order_they_come() {
         source.date = GameDate::read(&format!("2024-{month}"));
         pupil.add(record, review.clone(), Black, source);
     }
+    let games = [(&poor.1, Black), (&good.1, Black)].repeat(5);
+    assert_eq!(pupil.rank(), RankEstimate::pooled(games));
     let report = PupilReport::new(&pupil);
     assert!(report.text().contains("Improving: "), "{}", report.text());
     assert!(report.json().contains(r#""direction":"improving""#));

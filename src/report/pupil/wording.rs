@@ -81,9 +81,8 @@ pub(super) fn trend(board: &BoardSummary<'_>) -> String {
             return "No trend can be told: the dates do not say which games came first.".to_owned();
         }
         return format!(
-            "No trend can be told: that takes {FEWEST_GAMES_FOR_A_TREND} dated games of some \
-             length, and there {} {count}.",
-            if count == 1 { "is" } else { "are" }
+            "No trend can be told from fewer than {FEWEST_GAMES_FOR_A_TREND} dated games, not \
+             counting very short ones."
         );
     };
     let change = format!(

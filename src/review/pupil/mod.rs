@@ -37,7 +37,7 @@ pub struct Pupil {
     /// The games that were not reviewed.
     pub left_out: LeftOut,
     games: Vec<PupilGame>,
-    /// Each with the player's colour.
+    /// For the rank, each with the player's colour. They have been emptied of their positions.
     reviews: Vec<(Review, Color)>,
 }
 
@@ -54,7 +54,7 @@ impl Pupil {
 
     /// Adds the review of the record's first game, in which the player had this colour. A review
     /// that has judged none of the player's moves is only counted as left out.
-    pub fn add(&mut self, record: &Record, review: Review, color: Color, source: GameSource) {
+    pub fn add(&mut self, record: &Record, mut review: Review, color: Color, source: GameSource) {
         let Some(game) = PupilGame::new(record, &review, color, source) else {
             self.left_out.without_moves += 1;
             return;
@@ -64,6 +64,8 @@ impl Pupil {
             .games
             .partition_point(|other| order(other) <= order(&game));
         self.games.insert(place, game);
+        // They take megabytes a game, and a server may hold thousands of one player's games.
+        review.positions = Vec::new();
         self.reviews.push((review, color));
     }
 

@@ -116,7 +116,7 @@ def attention(tokens: Tokens) -> Function:
             both = rotated(both, *tables(height, width), key_width)
         parts = (*both.chunk(2, 2), x @ to_values)
         # Attention takes [board, head, point, channel].
-        queries, keys, values = (part.unflatten(2, (heads, -1)).transpose(1, 2) for part in parts)
+        queries, keys, values = (torch.unflatten(part, 2, (heads, -1)).transpose(1, 2) for part in parts)
         mixed = functional.scaled_dot_product_attention(queries, keys, values)
         return torch.addmm(rows, mixed.transpose(1, 2).reshape(len(rows), -1), last).view_as(trunk)
 

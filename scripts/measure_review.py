@@ -22,6 +22,8 @@ from typing import Any
 from records import Record, read_collection
 
 WORST_MOVES = 5
+# An oversight that is repeated may be listed at another of its moves.
+NEARBY_MOVES = 2
 
 
 class Cache:
@@ -164,10 +166,14 @@ def means(games: list[Record], reviewer: Reviewer, judge: Judge) -> None:
 
 def worst(games: list[Record], reviewer: Reviewer, deep: Reviewer) -> None:
     found = []
+    found_nearby = []
     for game in games:
         listed = reviewer.review(game)["mistakes"]
-        found += [number in listed for number in deep.review(game)["mistakes"][:WORST_MOVES]]
+        for number in deep.review(game)["mistakes"][:WORST_MOVES]:
+            found.append(number in listed)
+            found_nearby.append(any(abs(number - other) <= NEARBY_MOVES for other in listed))
     print(f"the deep review's worst moves that are listed: {share(sum(found), len(found))}")
+    print(f"within {NEARBY_MOVES} moves of one that is: {share(sum(found_nearby), len(found))}")
     seconds = [[one.review(game)["seconds"] for game in games] for one in (reviewer, deep)]
     print(f"CPU seconds against the deep review's: {ratio(*seconds)}")
 

@@ -70,9 +70,9 @@ fn weigh(
     let (color, played) = review.moves[index];
     let before = &review.positions[index];
     let gain = color.sign() * (after_better.lead - after_played.lead);
-    let fall = review.fall(index);
-    let loss = calibration.loss_from_comparison(gain, fall);
-    tracing::debug!(index, %played, better = %before.best(), fall, gain, loss, "compared");
+    let raw_gain = color.sign() * (after_better.raw.lead - after_played.raw.lead);
+    let loss = calibration.loss_from_comparison(gain, raw_gain);
+    tracing::debug!(index, %played, better = %before.best(), gain, raw_gain, loss, "compared");
 
     // The two leads are drawn together until they differ by the loss.
     let middle = after_better.lead.midpoint(after_played.lead);

@@ -135,16 +135,22 @@ impl Review {
 
     /// A player's mean loss over the judged moves of one stage, or of all; none if there are no
     /// such moves.
+    ///
+    /// It is the mean fall of the lead, rises included, so that the noise of the searches cancels.
+    /// A mean of the moves' own losses, which are never negative, would add that noise up.
     pub fn mean_loss(&self, color: Color, stage: Option<Stage>) -> Option<f32> {
         let size = self.settings.size;
         let is_in_stage = |index| stage.is_none_or(|wanted| wanted == Stage::of(index, size));
         let mut total = 0.0;
+        let mut worst = 0.0f32;
         let mut count = 0;
         for index in self.judged_moves(color).filter(|&index| is_in_stage(index)) {
-            total += self.loss(index);
+            total += self.fall(index);
+            worst = worst.max(self.loss(index));
             count += 1;
         }
-        (count > 0).then(|| total / count as f32)
+        // Over a few moves noise does not cancel, so the mean is held to what the worst allows.
+        (count > 0).then(|| (total.max(worst) / count as f32).min(worst))
     }
 
     /// The indices of a player's moves that [were judged](Self::is_judged).
@@ -162,21 +168,24 @@ impl Review {
 
     /// How far the mover's lead falls from the position before a move to the one after it. Noise
     /// can make it negative.
-    pub(super) fn fall(&self, index: usize) -> f32 {
-        let (color, played) = self.moves[index];
-        let before = &self.positions[index];
-        let after = &self.positions[index + 1];
-        // After the best move, any change of the lead is only the noise of two searches.
-        if !self.is_judged(index) || played == before.best() {
-            return 0.0;
-        }
-        color.sign() * (before.black_lead() - after.black_lead())
+    fn fall(&self, index: usize) -> f32 {
+        let before = self.positions[index].black_lead();
+        let after = self.positions[index + 1].black_lead();
+        self.mover(index).sign() * (before - after)
     }
 
     /// Every move's loss, if the leads are taken at their word.
     pub(super) fn falls_as_losses(&self) -> Vec<f32> {
-        let loss = |index| self.fall(index).max(0.0);
-        (0..self.moves.len()).map(loss).collect()
+        let loss = |(index, &(_, played)): (usize, &(Color, Move))| {
+            // After the best move, any change of the lead is only the noise of two searches.
+            let may_lose = self.is_judged(index) && played != self.positions[index].best();
+            if may_lose {
+                self.fall(index).max(0.0)
+            } else {
+                0.0
+            }
+        };
+        self.moves.iter().enumerate().map(loss).collect()
     }
 
     /// Takes in new searches of the positions with these indices.

@@ -17,33 +17,37 @@
 //!
 //! # How a review works
 //!
-//! **Losses.** Each position is searched for its lead with the best play. A move's loss is how far
-//! the mover's lead falls from the position before it to the position after it. The move that the
+//! **Falls.** Each position is searched for its lead with the best play. A move's *fall* is how far
+//! the mover's lead drops from the position before it to the position after it. The move that the
 //! search itself prefers loses nothing.
 //!
 //! ```text
 //! positions   0 ──────── 1 ──────── 2 ──────── 3
 //! moves         0: B E5    1: W A9    2: B E3
 //! Black leads −0.5       −0.5       +8.0       +7.0
-//! losses          0.0        8.5        1.0
+//! falls           0.0        8.5        1.0
 //! ```
 //!
 //! **Passes.** A deep search of every position would be slow, and most moves are not mistakes. So
-//! the visits go where the losses are. With the defaults, which list ten mistakes:
+//! the visits go where the falls are:
 //!
-//! | pass | positions | visits each |
-//! | --- | --- | --- |
-//! | glance | all, so that even those outside the reviewed moves have a lead | 1 |
-//! | first look | before and after every reviewed move | 24 |
-//! | closer look | before and after the 30 costliest moves | 72 |
-//! | closest look | before and after the 14 of those that are costliest then | 240 |
+//! | pass | positions |
+//! | --- | --- |
+//! | glance, of one visit | all, so that even those outside the reviewed moves have a lead |
+//! | first look | before and after every reviewed move |
+//! | closer look | before and after the moves with the largest falls |
+//! | closest look | before each move that would be listed, to find the better move |
+//! | comparison | after that move and after the better one, equally and afresh |
 //!
-//! **Mistakes** are the costliest of those last moves that still lose a point or more. A point that
-//! the players overlook move after move is listed once, where it cost most.
+//! **Losses** come from the comparison, or else from the fall. A small network's are discounted to
+//! what a large network finds them to be.
+//!
+//! **Mistakes** are the costliest of the moves that were compared. A point that the players
+//! overlook move after move is listed once, where it cost most.
 //!
 //! **Ranks** come from the human-style network, without search: a player's moves are compared with
-//! those of people of known ranks. The same network marks a mistake as one *to
-//! study* if a player a few ranks stronger would probably have avoided it.
+//! those of people of known ranks. The same network tells how avoidable each mistake was. A
+//! player's few that are both costly and avoidable are the ones *to study*.
 //!
 //! **A life-and-death problem**, that is a few stones set up on an empty board, is judged by the
 //! [solver](crate::solve) instead. Only the fate of its target counts.

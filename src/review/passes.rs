@@ -224,8 +224,8 @@ impl Reviewer<'_> {
     /// A move's loss comes from its comparison, or else from the fall of the lead.
     fn update_losses(&self, review: &mut Review, compared: &[Mistake]) {
         let calibration = self.plan.calibration;
-        let loss = |index| calibration.loss_from_fall(review.fall(index));
-        review.losses = (0..review.moves.len()).map(loss).collect();
+        let falls = review.falls_as_losses().into_iter();
+        review.losses = falls.map(|fall| calibration.loss_from_fall(fall)).collect();
         for mistake in compared {
             review.losses[mistake.index] = mistake.loss;
         }

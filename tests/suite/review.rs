@@ -215,6 +215,25 @@ fn no_move_loses_more_than_its_players_worst_which_is_always_listed() {
 }
 
 #[test]
+fn a_mean_loss_lets_rises_of_the_lead_cancel_its_falls() {
+    let review = Review::new(&reviewer(), &game_of(LONGER_GAME), &with_visits(1));
+    // Black's lead falls by 2 with every other move of Black's, and rises by 1 with the rest.
+    let mut stored = serde_json::to_value(&review).unwrap();
+    let mut lead = 0;
+    for index in 0..review.positions.len() {
+        stored["positions"][index]["analysis"]["moves"][0]["lead"] = json!(lead);
+        lead += [-2, 0, 1, 0][index % 4];
+    }
+    stored["losses"] = json!([2, 0, 0, 0].repeat(review.moves.len() / 4));
+    let noisy: Review = serde_json::from_value(stored).unwrap();
+    assert_eq!(noisy.mean_loss(Black, None), Some(0.5));
+    assert_eq!(noisy.mean_loss(White, None), Some(0.0));
+
+    let one_move = review_of_record("(;SZ[9];B[ee];W[aa];B[eg])");
+    assert_eq!(one_move.mean_loss(White, None), Some(one_move.loss(1)));
+}
+
+#[test]
 fn only_a_few_of_each_players_mistakes_are_to_study() {
     let review = Review::new(&reviewer(), &game_of(SLOPPY_GAME), &with_visits(2));
     for color in Color::BOTH {

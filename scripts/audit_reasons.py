@@ -136,6 +136,8 @@ def verdict(claim: Claim, played: Future, better: Future) -> bool | None:
         return False
     if claim.kind == "early_pass":
         return True
+    if claim.sentence.endswith("the stone dies"):
+        return played.hold([claim.point(claim.played)]) < -LIVES
     if claim.kind in ("small_move", "needless_defence", "wasted_move"):
         return tempo_verdict(claim, played, better)
     if claim.kind in ("open_territory", "missed_reduction", "key_point"):

@@ -142,7 +142,12 @@ fn a_group_that_is_proved_to_die_either_way_is_not_the_reason() {
         ("A1 B1", CORNER_TO_WHITE),
         ("C1 G7", CORNER_TO_BLACK),
     );
-    assert_eq!(found, None);
+    assert_says(
+        found,
+        MistakeKind::WastedMove,
+        "does not work: the stone dies",
+        "",
+    );
 }
 
 #[test]
@@ -480,6 +485,21 @@ fn territory_is_left_open() {
         reason("", 6.0, ("E3 C2", &[]), ("D2", &[("A1-C3", 0.6)])),
         None
     );
+}
+
+#[test]
+fn territory_is_open_though_the_opponent_plays_elsewhere() {
+    let found = reason("", 6.0, ("E3 G7", &[]), ("D2", &[("A1-C3", 0.9)]));
+    let sentence = "leaves open an area that D2 makes Black's";
+    assert_says(found, MistakeKind::OpenTerritory, sentence, "");
+}
+
+#[test]
+fn a_stone_that_surely_dies_does_not_work() {
+    let found = |hold| reason("", 4.0, ("C3 C4", &[("C3", hold)]), ("E3", &[]));
+    let sentence = "does not work: the stone dies";
+    assert_says(found(-0.8), MistakeKind::WastedMove, sentence, "");
+    assert_eq!(found(-0.4), None);
 }
 
 #[test]

@@ -6,20 +6,20 @@ use super::{MistakeKind, Reason};
 use crate::board::{Color, PointSet, Vertex};
 
 /// A point is territory if its ownership is this sure.
-const TERRITORY: f32 = 0.7;
+const TERRITORY: f32 = 0.65;
 /// A point of territory is broken into if its ownership moves by this much.
 const BROKEN_SWING: f32 = 0.5;
 /// Territory is worth a sentence from this many such points.
 const LEAST_TERRITORY: usize = 4;
 /// They must account for this share of the loss.
-const TERRITORY_SHARE: f32 = 0.4;
+const TERRITORY_SHARE: f32 = 0.35;
 /// A key point belongs to whoever plays there first: its ownership moves by this much.
 const KEY_SWING: f32 = 1.0;
 /// The points near it must account for this share of the loss.
 const KEY_SHARE: f32 = 0.6;
 
 /// The opponent's reply breaks into territory that the better move closes.
-pub(super) fn territory_lost(evidence: &Evidence) -> Option<Reason> {
+pub(super) fn territory_entered(evidence: &Evidence) -> Option<Reason> {
     let better = evidence.better.point()?;
     let reply = evidence.played.reply()?;
     let is_guarded = distance(reply, better) <= CLOSE;
@@ -35,6 +35,16 @@ pub(super) fn territory_lost(evidence: &Evidence) -> Option<Reason> {
         sentence,
         PointSet::EMPTY,
     ))
+}
+
+/// The better move closes territory that otherwise stays open, though not entered at once.
+pub(super) fn territory_open(evidence: &Evidence) -> Option<Reason> {
+    let better = evidence.better.point()?;
+    is_broken_into(evidence, evidence.mover, &evidence.better, better).then(|| {
+        let owner = evidence.mover.title();
+        let sentence = format!("leaves open an area that {better} makes {owner}'s");
+        Reason::new(MistakeKind::OpenTerritory, sentence, PointSet::EMPTY)
+    })
 }
 
 /// The better move breaks into territory that the opponent otherwise keeps.

@@ -37,7 +37,7 @@ pub enum MistakeKind {
     KeyPoint,
     /// The move defends stones that were safe.
     NeedlessDefence,
-    /// The move is spent on stones that are dead anyway, or cannot be killed.
+    /// The stone played dies, or is spent on stones that are dead anyway.
     WastedMove,
     /// Another part of the board was more urgent.
     SmallMove,

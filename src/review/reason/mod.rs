@@ -83,10 +83,12 @@ impl Reason {
             .or_else(|| cut::reason(evidence))
             .or_else(|| of_a_stake(life::unsettled))
             .or_else(|| tempo::wasted(evidence, reading))
-            .or_else(|| ground::territory_lost(evidence))
+            .or_else(|| ground::territory_entered(evidence))
             .or_else(|| tempo::small(evidence))
             .or_else(|| ground::reduction_missed(evidence))
             .or_else(|| ground::key_point(evidence))
+            .or_else(|| ground::territory_open(evidence))
+            .or_else(|| tempo::stone_dies(evidence))
     }
 
     fn new(kind: MistakeKind, sentence: String, stones: PointSet) -> Self {

@@ -12,8 +12,10 @@ use crate::solve::Fate;
 
 /// A gain is counted up to this many lines from its move.
 const REACH: usize = 4;
-/// The better move must outgain the move played by this share of the loss.
+/// The better move's gain must be this share of the loss.
 const SHARE_OF_LOSS: f32 = 0.4;
+/// And it must beat the gain of the move played by this share.
+const MARGIN_OF_LOSS: f32 = 0.2;
 /// A move that gains no more points than this has done next to nothing.
 const IDLE_GAIN: f32 = 2.5;
 /// A move that loses more points than this where it is played is bad rather than small.
@@ -143,6 +145,23 @@ fn is_disproved(evidence: &Evidence, stones: PointSet, reading: &mut Reading) ->
         .is_some_and(|fate| fate != expected)
 }
 
+/// A stone that takes nothing with it, and dies.
+pub(super) fn stone_dies(evidence: &Evidence) -> Option<Reason> {
+    let Evidence {
+        board,
+        mover,
+        played,
+        ..
+    } = evidence;
+    let point = played.point()?;
+    let stone = PointSet::of(point);
+    let dies = played.hold(*mover, stone) <= -SURE && !played.has_ko_beside(stone);
+    (dies && !board.would_capture(*mover, point)).then(|| {
+        let sentence = "does not work: the stone dies".to_owned();
+        Reason::new(MistakeKind::WastedMove, sentence, PointSet::EMPTY)
+    })
+}
+
 /// A move that gives up the turn for less than another part of the board was worth.
 pub(super) fn small(evidence: &Evidence) -> Option<Reason> {
     let comparison = Comparison::of(evidence)?;
@@ -152,7 +171,8 @@ pub(super) fn small(evidence: &Evidence) -> Option<Reason> {
         better_gain,
         ..
     } = comparison;
-    let is_outgained = better_gain - played_gain >= SHARE_OF_LOSS * evidence.loss;
+    let is_outgained = better_gain >= SHARE_OF_LOSS * evidence.loss
+        && better_gain - played_gain >= MARGIN_OF_LOSS * evidence.loss;
     if !is_outgained || played_gain < -MOST_HARM || comparison.is_answered(evidence) {
         return None;
     }

@@ -13,7 +13,7 @@ use go_gtp::review::{RankEstimate, Review, ReviewOptions};
 use go_gtp::sgf::Record;
 
 /// In kyu, with 0 for 1 dan.
-const BANDS: [RangeInclusive<i32>; 5] = [22..=30, 15..=21, 9..=14, 3..=8, -8..=2];
+const BANDS: [RangeInclusive<i32>; 6] = [22..=30, 15..=21, 9..=14, 3..=8, -1..=2, -8..=-2];
 const POOLED_GAMES: usize = 5;
 
 /// Compares the ranks that people's moves suggest with those that their records give.

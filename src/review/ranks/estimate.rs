@@ -116,7 +116,7 @@ fn prior(rank: Rank) -> f32 {
 fn log_likelihood(size: Size, evidence: Evidence, rank: Rank) -> f32 {
     let (mean, deviation) = signals::expected(size, rank, evidence.moves);
     let scale = deviation * (1.0 - 2.0 / DEGREES_OF_FREEDOM).sqrt();
-    let miss = (evidence.signal - mean) / scale;
+    let miss = (signals::within_reach(size, evidence.signal) - mean) / scale;
     -(DEGREES_OF_FREEDOM + 1.0) / 2.0 * logf(1.0 + miss * miss / DEGREES_OF_FREEDOM) - logf(scale)
 }
 
@@ -176,6 +176,14 @@ mod tests {
         assert_eq!(RankEstimate::from_evidence(&[]), None);
         assert_eq!(RankEstimate::from_evidence(&[game]), None);
         assert!(RankEstimate::from_evidence(&[game; 20]).is_some());
+    }
+
+    #[test]
+    fn a_signal_far_above_any_peoples_gives_a_dan_rank() {
+        let (size, mut evidence) = typical(19, Rank::dan(5), 120);
+        evidence.signal += 3.0;
+        let estimate = RankEstimate::from_evidence(&[(size, evidence)]).unwrap();
+        assert!(estimate.likeliest >= Rank::dan(2), "{estimate}");
     }
 
     #[test]

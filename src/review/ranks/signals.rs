@@ -16,7 +16,7 @@ struct Band {
 /// What is known of one kind of board.
 struct Signals {
     /// From the weakest up.
-    bands: [Band; 5],
+    bands: [Band; 6],
     /// One player's, in a game.
     usual_moves: f32,
     /// The share of such a game's variance that more moves would average out.
@@ -30,7 +30,8 @@ const LARGE_BOARD: Signals = Signals {
         Band::new(Rank::kyu(18), -0.44, 0.46),
         Band::new(Rank::kyu(11), 0.03, 0.36),
         Band::new(Rank::kyu(5), 0.39, 0.30),
-        Band::new(Rank::dan(2), 0.73, 0.22),
+        Band::new(Rank::dan(1), 0.68, 0.20),
+        Band::new(Rank::dan(5), 0.81, 0.22),
     ],
     usual_moves: 110.0,
     sampling_share: 0.2,
@@ -43,7 +44,8 @@ const SMALL_BOARD: Signals = Signals {
         Band::new(Rank::kyu(18), -0.19, 0.59),
         Band::new(Rank::kyu(11), 0.17, 0.43),
         Band::new(Rank::kyu(6), 0.55, 0.38),
-        Band::new(Rank::dan(2), 0.86, 0.32),
+        Band::new(Rank::kyu(1), 0.82, 0.32),
+        Band::new(Rank::dan(4), 0.93, 0.29),
     ],
     usual_moves: 25.0,
     sampling_share: 0.6,
@@ -62,13 +64,27 @@ impl Band {
     }
 }
 
-/// The signal's mean and standard deviation, for a player of this rank who makes this many moves.
-pub(super) fn expected(size: Size, rank: Rank, moves: usize) -> (f32, f32) {
-    let signals = if size.area() <= LARGEST_SMALL_AREA {
+fn signals_on(size: Size) -> &'static Signals {
+    if size.area() <= LARGEST_SMALL_AREA {
         &SMALL_BOARD
     } else {
         &LARGE_BOARD
-    };
+    }
+}
+
+/// Brings a signal to within a deviation of the outermost bands. Far beyond them it would fit no
+/// rank, and so seem to say nothing.
+pub(super) fn within_reach(size: Size, signal: f32) -> f32 {
+    let [weakest, .., strongest] = signals_on(size).bands;
+    signal.clamp(
+        weakest.mean - weakest.deviation,
+        strongest.mean + strongest.deviation,
+    )
+}
+
+/// The signal's mean and standard deviation, for a player of this rank who makes this many moves.
+pub(super) fn expected(size: Size, rank: Rank, moves: usize) -> (f32, f32) {
+    let signals = signals_on(size);
     let bands = &signals.bands;
     let above = bands
         .partition_point(|band| band.rank < rank)

@@ -1,5 +1,5 @@
-//! The review page in a real browser. Runs when `GO_CHROMIUM` is `1` or its path, and needs
-//! Node.js.
+//! The review page and a pupil's index in a real browser. Runs when `GO_CHROMIUM` is `1` or its
+//! path, and needs Node.js.
 //!
 //! This writes the pages, and `node/review-page.js` uses them. Most of its checks need known
 //! figures, so one page has staged findings. The others are just as the program writes them.
@@ -81,6 +81,22 @@ const STAGED_MISTAKES: [(usize, f32); 12] = [
 ];
 const JOINT_MISTAKES: usize = 10;
 
+/// One player's games, by file. The names need escapes in a link and in a page, and one has no
+/// place to break a line.
+const PUPIL_GAMES: [(&str, &str); 2] = [
+    (
+        "round #1 50%.sgf",
+        "PB[Ann]PW[<img src=x onerror=alert(1)>]DT[2024-03-09]",
+    ),
+    (
+        "later.sgf",
+        "PW[Ann]PB[AVeryLongNameThatHasNoPlaceToBreakAndIsFarWiderThanAnyPhone]DT[2024-04-09]",
+    ),
+];
+/// Long enough for a dot in the chart. Each side wastes moves in the corners.
+const PUPIL_MOVES: &str = ";B[ee];W[aa];B[ii];W[cg];B[ia];W[ai];B[gc];W[dg];B[cc];W[gg];B[cf];W[bf]
+    ;B[ce];W[eh];B[ge];W[fg];B[bd];W[hf];B[he];W[be]";
+
 fn main() -> ExitCode {
     support::run_if_set(
         "GO_CHROMIUM",
@@ -93,6 +109,7 @@ fn review_page() -> anyhow::Result<()> {
     for (name, record, flags) in REAL_PAGES {
         write_real_page(folder.path(), name, record, flags)?;
     }
+    write_pupil(folder.path())?;
     std::fs::write(folder.path().join("staged.html"), staged_page()?)?;
     support::node(
         "review-page.js",
@@ -105,10 +122,24 @@ fn review_page() -> anyhow::Result<()> {
 
 fn write_real_page(folder: &Path, name: &str, record: &str, flags: &str) -> anyhow::Result<()> {
     std::fs::write(folder.join("game.sgf"), record)?;
-    let arguments =
-        format!("review game.sgf --model embedded --visits 4 --html {name}.html {flags}");
+    run_review(folder, &format!("game.sgf --html {name}.html {flags}"))
+}
+
+fn write_pupil(folder: &Path) -> anyhow::Result<()> {
+    let games = folder.join("games");
+    std::fs::create_dir(&games)?;
+    for (file, facts) in PUPIL_GAMES {
+        std::fs::write(games.join(file), format!("(;SZ[9]{facts}{PUPIL_MOVES})"))?;
+    }
+    run_review(folder, "games --player Ann --html pupil")
+}
+
+/// With the embedded network, whatever the user has fetched.
+fn run_review(folder: &Path, arguments: &str) -> anyhow::Result<()> {
     let review = Command::new(env!("CARGO_BIN_EXE_go-gtp"))
+        .args(["review", "--visits", "4"])
         .args(arguments.split_whitespace())
+        .env("GO_GTP_NETWORKS", folder.join("no networks"))
         .current_dir(folder)
         .output()?;
     ensure!(

@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
+import axe from "axe-core";
 
 export const DESKTOP = { viewport: { width: 1280, height: 800 } };
 export const PHONE = { viewport: { width: 390, height: 664 }, hasTouch: true, isMobile: true };
@@ -107,6 +108,14 @@ export class Reader {
   /** The points of the board that have such a stone or mark. */
   points(selector) {
     return this.page.locator(`.go-board ${selector}`).evaluateAll((all) => all.map((element) => element.dataset.at));
+  }
+
+  /** By axe-core. A phone has the dark theme, so that both themes are checked. */
+  async assertAccessible() {
+    await this.page.emulateMedia({ colorScheme: this.hasTouch ? "dark" : "light" });
+    if (!(await this.page.evaluate(() => "axe" in window))) await this.page.evaluate(axe.source);
+    const { violations } = await this.page.evaluate(() => window.axe.run({ preload: false }));
+    assert.deepEqual(violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`), []);
   }
 
   /** Whether all of it is on the screen, with nothing on top. */

@@ -1,7 +1,6 @@
 // Uses the pages that `xt/browser.rs` writes. Usage: node review-page.js CHROMIUM FOLDER
 import assert from "node:assert/strict";
 import { after, describe, test } from "node:test";
-import axe from "axe-core";
 import { chromium } from "playwright-core";
 import { DESKTOP, PHONE, Reader } from "./reader.js";
 
@@ -317,12 +316,7 @@ function layout() {
     });
 
     check(`axe finds nothing on ${screen}`, reader, "staged", async () => {
-      await reader.page.emulateMedia({ colorScheme: reader.hasTouch ? "dark" : "light" });
-      await reader.page.evaluate(axe.source);
-      await inEveryKindOfView(reader, async () => {
-        const { violations } = await reader.page.evaluate(() => window.axe.run({ preload: false }));
-        assert.deepEqual(violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`), []);
-      });
+      await inEveryKindOfView(reader, () => reader.assertAccessible());
     });
   }
 
@@ -335,7 +329,51 @@ function layout() {
   });
 }
 
-describe("the review page", () => {
+function pupilIndex() {
+  const openExamples = async (reader) => {
+    for (const kind of await reader.page.locator("summary").all()) await kind.click();
+  };
+
+  check("names stay text, and each game's link opens its page on the pupil's side", desktop, "pupil/index", async (reader) => {
+    for (const [game, side] of [["Black against <img src=x onerror=alert(1)>", "Black"], ["White against AVeryLong", "White"]]) {
+      await reader.page.getByRole("link", { name: game }).click();
+      await reader.page.getByRole("heading", { name: `${side}'s worst moves` }).waitFor();
+      await reader.page.goBack();
+    }
+  });
+
+  check("a worst move and an example open that mistake, with the same loss", desktop, "pupil/index", async (reader) => {
+    for (const selector of ["td:last-child", "details li"]) {
+      await openExamples(reader);
+      const entry = reader.page.locator(selector).first();
+      const [, number, loss] = (await entry.innerText()).match(/^move (\d+).*?loses (\d+\.\d)/is);
+      await entry.getByRole("link").click();
+      await reader.page.locator(".choice").first().waitFor();
+      assert.match(await reader.title(), new RegExp(`^Move ${number}: .* loses ${loss} points$`));
+      await reader.open("pupil/index");
+    }
+  });
+
+  check("a finger on a dot of the chart opens its game", phone, "pupil/index", async (reader) => {
+    await reader.page.locator(".chart circle").last().tap();
+    await reader.page.waitForURL(/later\.html/);
+  });
+
+  for (const reader of [desktop, phone]) {
+    const screen = reader.hasTouch ? "a phone" : "a desktop";
+
+    check(`it fits ${screen}, and axe finds nothing`, reader, "pupil/index", async () => {
+      await openExamples(reader);
+      // A phone widens its layout to hold what overflows, so the screen's own width is the measure.
+      assert.equal(await reader.page.evaluate(() => document.documentElement.scrollWidth), reader.page.viewportSize().width);
+      const [trend, kinds] = [await reader.box(".trend"), await reader.box(".kinds")];
+      assert.equal(kinds.y > trend.y, reader.hasTouch, "only a phone has one column");
+      await reader.assertAccessible();
+    });
+  }
+}
+
+describe("the pages", () => {
   after(() => browser.close());
-  for (const group of [mistakes, quiz, facts, place, graph, layout]) describe(group.name, group);
+  for (const group of [mistakes, quiz, facts, place, graph, layout, pupilIndex]) describe(group.name, group);
 });

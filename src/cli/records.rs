@@ -140,6 +140,15 @@ impl Inputs {
             "{} is the input, which is never overwritten",
             output.display()
         );
-        Ok(())
+        refuse_dash(output)
     }
+}
+
+/// Whoever names an output `-` means standard output, and not a file or a folder of that name.
+pub fn refuse_dash(output: &Path) -> anyhow::Result<()> {
+    ensure!(
+        output != Path::new("-"),
+        "an output cannot be called -: give it a name, or /dev/stdout for a single file"
+    );
+    Ok(())
 }

@@ -14,6 +14,7 @@ use super::terminal::{progress_bar, show_progress};
 use super::{records, svg_file};
 use crate::board::Color;
 use crate::bot::{Bot, Control, Strength};
+use crate::game::Settings;
 use crate::report::{AdviceOptions, Crop, PositionOptions, PositionReport};
 use crate::sgf::Record;
 use crate::text::printable;
@@ -92,6 +93,7 @@ pub fn run(args: &Args, flags: &EngineFlags) -> anyhow::Result<()> {
         &source,
         &records::settle_doubts(&record, report.game_mut(), flags),
     );
+    warn_of_overruled_flags(&source, report.game().settings(), flags);
     let adviser = (!args.bare).then(|| Adviser::choose(flags));
     if let Some(adviser) = &adviser {
         advise(&mut report, adviser, args, flags)?;
@@ -130,12 +132,34 @@ fn check_flags(args: &Args, flags: &EngineFlags) -> anyhow::Result<()> {
         !args.bare || strength.is_none(),
         "--bare makes no search, so it takes no --visits or --move-time"
     );
+    ensure!(
+        !args.bare || flags.model.is_none(),
+        "--bare makes no search, so it takes no --model"
+    );
     let has_diagram = !args.json || args.svg.is_some();
     ensure!(
         has_diagram || (args.numbers.is_none() && args.crop.is_none()),
         "--numbers and --crop change the diagram, and --json has none: add --svg"
     );
     Ok(())
+}
+
+/// `--size`, `--komi` and `--rules` only stand in for what the record does not say.
+fn warn_of_overruled_flags(source: &Source, used: Settings, flags: &EngineFlags) {
+    let asked = flags.settings();
+    let warn = |term: &str| {
+        let warning = format!("--{term} is unused, since the record has its own");
+        records::warn(source, warning);
+    };
+    if flags.size.is_some() && asked.size != used.size {
+        warn("size");
+    }
+    if flags.komi.is_some() && asked.komi != used.komi {
+        warn("komi");
+    }
+    if flags.rules.is_some() && asked.rules_name() != used.rules_name() {
+        warn("rules");
+    }
 }
 
 fn position_options(args: &Args, flags: &EngineFlags) -> anyhow::Result<PositionOptions> {

@@ -322,6 +322,22 @@ fn exported_problems_are_no_games_and_follow_the_rule_for_files() {
     assert!(export("in/race.sgf --force").err.contains("is the input"));
     assert_eq!(export("new/problems.sgf --html new").out, first.out);
     assert!(folder.path("new/problems.sgf").is_file());
+    assert_eq!(export("./ann/p.sgf --html ann/pages").out, first.out);
+    assert!(folder.path("ann/p.sgf").is_file());
+    assert!(export("none.sgf --top 0").err.contains("No listed mistake"));
     assert_eq!(folder.read("in/problems.sgf"), edited);
     assert_eq!(folder.read("in/race.sgf"), game);
+}
+
+#[test]
+fn a_folder_that_cannot_be_made_is_refused_once_and_before_any_review() {
+    for (name, cause) in [
+        ("in/index.sgf/pages/", "cannot write in/index.sgf/pages/"),
+        ("-", "cannot be called -"),
+    ] {
+        let run = club().run(&format!("{REVIEW} in --html {name}"), "");
+        assert!(!run.succeeded && run.out.is_empty());
+        assert_eq!(run.err.lines().count(), 1, "{}", run.err);
+        assert!(run.err.contains(cause), "{}", run.err);
+    }
 }

@@ -146,6 +146,7 @@ fn what_cannot_be_shown_is_refused_with_its_cause_and_writes_nothing() {
             "--numbers ends at move 3",
         ),
         ("game.sgf --rank 5k", "no level or rank"),
+        ("game.sgf --bare --model embedded", "takes no --model"),
         ("edited.sgf --numbers 1-", "stones are set up before move 2"),
         ("missing.sgf", "missing.sgf"),
     ] {
@@ -169,4 +170,37 @@ fn a_picture_keeps_names_as_text_and_replaces_only_an_untouched_picture() {
     assert!(draw("out.svg --force").succeeded);
     assert!(draw("game.sgf --force").err.contains("is the input"));
     assert_eq!(folder.read("game.sgf"), record);
+}
+
+#[test]
+fn a_name_that_promises_something_else_gets_no_picture() {
+    let folder = Folder::with(&[]);
+    for (name, advice) in [("out.PNG", "call it out.svg"), ("-", "/dev/stdout")] {
+        let run = folder.run(&format!("show - --bare --svg {name}"), GAME);
+        assert!(!run.succeeded && run.err.contains(advice), "{}", run.err);
+    }
+    assert!(folder.names().is_empty());
+}
+
+#[test]
+fn a_flag_that_the_record_overrules_is_said_to_be_unused() {
+    let show = |record: &str| {
+        let flags = "--size 13 --komi 0.5 --rules aga";
+        Folder::with(&[]).run(&format!("show - --bare {flags}"), record)
+    };
+    let overruled = show("(;SZ[9]KM[7]RU[Chinese];B[ee])");
+    for flag in ["--size", "--komi", "--rules"] {
+        let warning = format!("{flag} is unused");
+        assert!(overruled.err.contains(&warning), "{}", overruled.err);
+    }
+    let obeyed = show("(;SZ[13];B[ee])");
+    assert!(obeyed.out.contains("Komi 0.5, aga rules"), "{}", obeyed.out);
+    assert_eq!(obeyed.err, "");
+}
+
+#[test]
+fn the_answer_to_a_whole_board_problem_is_not_called_the_games_move() {
+    let problem = "(;SZ[9]AB[ee][gc][fg]AW[cc][ce][dg]PL[B];B[dd])";
+    let text = Folder::with(&[]).run("show - --visits 2", problem).out;
+    assert!(text.contains("In the record Black played D6"), "{text}");
 }

@@ -10,7 +10,8 @@ use crate::sgf::Record;
 #[derive(Debug, clap::Args)]
 #[command(
     after_help = "Each position gets --visits or --move-time, and the costliest moves ten times \
-    that. The default is 24 visits, or 6 with a large network."
+    that. The default is 24 visits, or 6 with a large network.\n\
+    A record's komi and rules are used; --komi and --rules apply where it has none."
 )]
 pub struct Args {
     /// SGF, GIB, NGF or UGF files, or folders of them; - is standard input

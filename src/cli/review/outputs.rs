@@ -199,7 +199,7 @@ impl Outputs {
         let name = path.display();
         let Some(record) = problems.record() else {
             return Ok(Some(format!(
-                "No mistake is clear enough for a problem, so {name} is not written"
+                "No listed mistake is clear enough for a problem, so {name} is not written"
             )));
         };
         ensure!(!self.has_written(path), "{name} is another output too");

@@ -2,8 +2,10 @@
 
 use std::path::{self, Path, PathBuf};
 
-use anyhow::ensure;
+use anyhow::{Context, ensure};
 
+use crate::cli::records::refuse_dash;
+use crate::cli::terminal::cannot_write;
 use crate::files::{self, is_record_name};
 
 /// Where one kind of output goes.
@@ -18,7 +20,7 @@ impl Target {
     /// `inputs` are as the user wrote them, and `records` is how many files they come to.
     pub fn new(given: &Path, inputs: &[PathBuf], records: usize) -> anyhow::Result<Self> {
         if given.is_dir() || is_new_folder(given, inputs, records) {
-            return Ok(Self::Folder(given.to_owned()));
+            return Self::folder(given);
         }
         ensure!(
             records <= 1,
@@ -35,12 +37,31 @@ impl Target {
             "with --player each game gets a file, so {} must be a folder",
             given.display()
         );
+        Self::folder(given)
+    }
+
+    /// Refuses a folder that cannot be made or written to, which would otherwise be found out anew
+    /// after each game's review. It makes nothing yet.
+    fn folder(given: &Path) -> anyhow::Result<Self> {
+        refuse_dash(given)?;
+        let whole_path = path::absolute(given).with_context(|| cannot_write(given))?;
+        if let Some(nearest) = whole_path.ancestors().find(|folder| folder.exists()) {
+            tempfile::tempfile_in(nearest).with_context(|| cannot_write(given))?;
+        }
         Ok(Self::Folder(given.to_owned()))
     }
 
-    /// Whether this is the file's folder, and does not exist yet.
+    /// Whether the file's folder does not exist yet, and is this one or lies on the way to it.
     pub fn will_make_folder_of(&self, file: &Path) -> bool {
-        matches!(self, Self::Folder(folder) if !folder.exists() && file.parent() == Some(folder))
+        let Self::Folder(folder) = self else {
+            return false;
+        };
+        let (Ok(folder), Ok(file)) = (path::absolute(folder), path::absolute(file)) else {
+            return false;
+        };
+        file.parent()
+            .is_some_and(|parent| !parent.exists() && folder.starts_with(parent))
+            && !folder.starts_with(&file)
     }
 }
 

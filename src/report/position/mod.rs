@@ -56,6 +56,8 @@ pub struct PositionReport {
     moves_in_record: usize,
     /// The move that the record goes on with.
     next: Option<(Color, Move)>,
+    /// Whether the record's moves are an answer, which nobody played in a game.
+    is_problem: bool,
     info: GameInfo,
     /// Without the marks of any advice.
     figure: Figure,
@@ -67,6 +69,7 @@ impl PositionReport {
     /// Reads the main line of the record's first game. Moves go by their numbers in the record.
     pub fn new(record: &Record, options: &PositionOptions) -> Result<Self, PositionError> {
         let moves_in_record = record.move_count();
+        let is_problem = is_a_problem(record, options)?;
         let played = match options.played {
             Some(played) if played > moves_in_record => {
                 return Err(PositionError::NoSuchMove {
@@ -75,7 +78,7 @@ impl PositionReport {
                 });
             }
             Some(played) => played,
-            None if options.numbered_from.is_none() && is_a_problem(record, options)? => 0,
+            None if options.numbered_from.is_none() && is_problem => 0,
             None => moves_in_record,
         };
         let position = record.to_problem_after(played, options.defaults)?;
@@ -86,6 +89,7 @@ impl PositionReport {
             played,
             moves_in_record,
             next,
+            is_problem,
             info: GameInfo::of(record),
             figure: drawing::figure(&game, played, options)?,
             advice: None,

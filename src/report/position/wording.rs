@@ -194,9 +194,10 @@ fn sequel(report: &PositionReport, advice: &Advice) -> Option<String> {
     };
     let is_played = |listed: &&Candidate| color == report.to_move && listed.choice == choice;
     let deed = deed((color, choice));
+    let place = if report.is_problem { "record" } else { "game" };
     Some(match outlook.candidates.iter().find(is_played) {
-        Some(listed) => format!("In the game {deed}, which is {}.", listed.letter),
-        None => format!("In the game {deed}."),
+        Some(listed) => format!("In the {place} {deed}, which is {}.", listed.letter),
+        None => format!("In the {place} {deed}."),
     })
 }
 

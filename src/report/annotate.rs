@@ -111,7 +111,7 @@ fn add_marks(node: &mut Node, review: &Review, mistake: &Mistake) {
     let mut stones: PointSet = reason.stones.iter().copied().collect();
     stones = stones & review.positions[mistake.index + 1].board.occupied();
     for mark in MARKS {
-        stones = stones - read_points(node, mark, size).unwrap_or(PointSet::EMPTY);
+        stones -= read_points(node, mark, size).unwrap_or(PointSet::EMPTY);
     }
     write_points(node, TRIANGLE, stones, size);
     write_points(node, MARKED, stones, size);

@@ -16,7 +16,7 @@ use super::networks;
 use super::terminal::note;
 use crate::board::Color;
 use crate::bot::Rank;
-use crate::game::Game;
+use crate::game::{Game, Settings};
 use crate::sgf::{Record, Replay, SgfError, Warning, rank_property, read_up_to_limit};
 use crate::text::printable;
 
@@ -80,6 +80,24 @@ pub fn check_reviewable(moves: usize) -> anyhow::Result<()> {
 
 pub fn warn(source: impl Display, warning: impl Display) {
     note(printable(&format!("go-gtp: {source}: warning: {warning}")));
+}
+
+/// `--size`, `--komi` and `--rules` only stand in for what the record does not say.
+pub fn warn_of_overruled_flags(source: impl Display, used: Settings, flags: &EngineFlags) {
+    let asked = flags.settings();
+    let warn_of = |term: &str| {
+        let warning = format!("--{term} is unused, since the record has its own");
+        warn(&source, warning);
+    };
+    if flags.size.is_some() && asked.size != used.size {
+        warn_of("size");
+    }
+    if flags.komi.is_some() && asked.komi != used.komi {
+        warn_of("komi");
+    }
+    if flags.rules.is_some() && asked.rules_name() != used.rules_name() {
+        warn_of("rules");
+    }
 }
 
 /// For the subcommands that use only the first game of a file.

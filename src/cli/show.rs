@@ -14,7 +14,6 @@ use super::terminal::{progress_bar, show_progress};
 use super::{records, svg_file};
 use crate::board::Color;
 use crate::bot::{Bot, Control, Strength};
-use crate::game::Settings;
 use crate::report::{AdviceOptions, Crop, PositionOptions, PositionReport};
 use crate::sgf::Record;
 use crate::text::printable;
@@ -93,7 +92,7 @@ pub fn run(args: &Args, flags: &EngineFlags) -> anyhow::Result<()> {
         &source,
         &records::settle_doubts(&record, report.game_mut(), flags),
     );
-    warn_of_overruled_flags(&source, report.game().settings(), flags);
+    records::warn_of_overruled_flags(&source, report.game().settings(), flags);
     let adviser = (!args.bare).then(|| Adviser::choose(flags));
     if let Some(adviser) = &adviser {
         advise(&mut report, adviser, args, flags)?;
@@ -142,24 +141,6 @@ fn check_flags(args: &Args, flags: &EngineFlags) -> anyhow::Result<()> {
         "--numbers and --crop change the diagram, and --json has none: add --svg"
     );
     Ok(())
-}
-
-/// `--size`, `--komi` and `--rules` only stand in for what the record does not say.
-fn warn_of_overruled_flags(source: &Source, used: Settings, flags: &EngineFlags) {
-    let asked = flags.settings();
-    let warn = |term: &str| {
-        let warning = format!("--{term} is unused, since the record has its own");
-        records::warn(source, warning);
-    };
-    if flags.size.is_some() && asked.size != used.size {
-        warn("size");
-    }
-    if flags.komi.is_some() && asked.komi != used.komi {
-        warn("komi");
-    }
-    if flags.rules.is_some() && asked.rules_name() != used.rules_name() {
-        warn("rules");
-    }
 }
 
 fn position_options(args: &Args, flags: &EngineFlags) -> anyhow::Result<PositionOptions> {

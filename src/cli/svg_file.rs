@@ -14,6 +14,12 @@ const OTHER_FORMATS: [&str; 6] = ["png", "jpg", "jpeg", "gif", "webp", "pdf"];
 
 /// Refuses a picture of `input` that cannot be written, before any work is done.
 pub fn check(path: &Path, input: &Path, flags: &EngineFlags) -> anyhow::Result<()> {
+    check_name(path)?;
+    Inputs::new([input], flags).check_output(path)?;
+    files::check(path, replaces(flags)).with_context(|| cannot_write(path))
+}
+
+pub fn check_name(path: &Path) -> anyhow::Result<()> {
     let extension = path.extension().unwrap_or_default();
     let is_named_as = |format: &&str| extension.eq_ignore_ascii_case(format);
     ensure!(
@@ -21,8 +27,7 @@ pub fn check(path: &Path, input: &Path, flags: &EngineFlags) -> anyhow::Result<(
         "a picture can only be SVG, so call it {}",
         path.with_extension("svg").display()
     );
-    Inputs::new([input], flags).check_output(path)?;
-    files::check(path, replaces(flags)).with_context(|| cannot_write(path))
+    Ok(())
 }
 
 pub fn write(path: &Path, svg: String, flags: &EngineFlags) -> anyhow::Result<()> {

@@ -12,6 +12,7 @@ const TABLE_HEADING: &str = "move  player  played  points lost  better";
 const EXPLANATION_INDENT: &str = "      ";
 pub(super) const CUT_SHORT: &str = "The time ran out, so these figures are rougher than usual.";
 const PROBLEM_FOOTNOTE: &str = "This is a life-and-death problem. Only a move that is proved to change its result loses points.";
+const NO_RANK: &str = "these moves alone do not show a rank";
 const STUDY_FOOTNOTE: &str =
     "* One to study: it cost much, and is within the player's reach to avoid.";
 
@@ -48,7 +49,7 @@ pub(super) fn write(reviewed: &ReviewedRecord<'_>) -> String {
     }
     if let Some(network) = reviewed.network() {
         lines.push(String::new());
-        lines.push(format!("Reviewed with the network {network}."));
+        lines.push(format!("Network: {network}."));
     }
     lines.join("\n") + "\n"
 }
@@ -113,6 +114,8 @@ fn player_lines(reviewed: &ReviewedRecord<'_>, color: Color) -> Vec<String> {
     }
     if let Some(estimate) = review.ranks[color] {
         lines.push(format!("  played like {estimate}"));
+    } else if count > 0 && !review.is_problem {
+        lines.push(format!("  {NO_RANK}"));
     }
     lines
 }

@@ -9,10 +9,6 @@ use super::ranks;
 use crate::game::Game;
 use crate::net::Network;
 
-/// A network of more weights than this costs many times as much as the embedded one, and sees at a
-/// glance what that needs a search for.
-const LARGE_NETWORK_WEIGHTS: usize = 5_000_000;
-
 /// The visits for a position in each pass.
 #[derive(Clone, Copy)]
 struct Effort {
@@ -89,7 +85,7 @@ impl Plan {
                 .min(reviewed.len()),
         };
 
-        let is_large = network.weights() > LARGE_NETWORK_WEIGHTS;
+        let is_large = network.is_large();
         let (usual_visits, calibration) = if is_large {
             (LARGE_NETWORK_VISITS.first, Calibration::LARGE_NETWORK)
         } else {

@@ -193,6 +193,8 @@ fn a_flag_that_the_record_overrules_is_said_to_be_unused() {
         let warning = format!("{flag} is unused");
         assert!(overruled.err.contains(&warning), "{}", overruled.err);
     }
+    let reviewed = Folder::with(&[]).run("review - --visits 1 --komi 0", "(;SZ[5]KM[7];B[cc])");
+    assert!(reviewed.succeeded && reviewed.err.contains("--komi is unused"));
     let obeyed = show("(;SZ[13];B[ee])");
     assert!(obeyed.out.contains("Komi 0.5, aga rules"), "{}", obeyed.out);
     assert_eq!(obeyed.err, "");

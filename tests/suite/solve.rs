@@ -161,6 +161,8 @@ fn an_output_replaces_only_its_own_untouched_kind() {
             .run("solve p.sgf --sgf same --svg same", "")
             .succeeded
     );
+    let misnamed = folder.run("solve p.sgf --svg p.png", "");
+    assert!(!misnamed.succeeded && misnamed.err.contains("call it p.svg"));
     assert_eq!(folder.read("mine.sgf"), "(;C[notes])");
     assert_eq!(folder.read("p.sgf"), problem("PL[B]"));
     for _ in 0..2 {

@@ -10,7 +10,7 @@ use crate::sgf::Record;
 #[derive(Debug, clap::Args)]
 #[command(
     after_help = "Each position gets --visits or --move-time, and the costliest moves ten times \
-    that. The default is 24 visits, or 6 with a large network.\n\
+    that. The default is 10 visits, or 1 with a large network.\n\
     A record's komi and rules are used; --komi and --rules apply where it has none."
 )]
 pub struct Args {

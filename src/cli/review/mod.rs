@@ -170,6 +170,7 @@ impl Run<'_> {
         for warning in &warnings {
             records::warn(source.name(), warning);
         }
+        records::warn_of_overruled_flags(source.name(), replay.game.settings(), self.flags);
         remove_earlier_review(&mut record);
         self.outputs.check(source.path, &record)?;
 

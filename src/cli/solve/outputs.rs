@@ -8,6 +8,7 @@ use super::Args;
 use crate::cli::flags::EngineFlags;
 use crate::cli::listing::ListedFile;
 use crate::cli::records::Inputs;
+use crate::cli::svg_file;
 use crate::cli::terminal::cannot_write;
 use crate::files::{self, GameId, Kind, Replace, seal};
 use crate::report::SolutionReport;
@@ -39,6 +40,9 @@ impl<'a> Outputs<'a> {
             "--svg draws one problem, and {} files were given",
             inputs.len()
         );
+        if let Some(svg) = outputs.svg {
+            svg_file::check_name(svg)?;
+        }
         if let (Some(sgf), Some(svg)) = (outputs.sgf, outputs.svg) {
             ensure!(
                 std::path::absolute(sgf)? != std::path::absolute(svg)?,

@@ -59,7 +59,7 @@ pub(super) fn left_out(pupil: &Pupil) -> Option<String> {
 
 pub(super) fn network(pupil: &Pupil) -> Option<String> {
     let name = pupil.network().filter(|name| !name.is_empty())?;
-    Some(format!("Reviewed with the network {name}."))
+    Some(format!("Network: {name}."))
 }
 
 pub(super) fn board_title(board: &BoardSummary<'_>) -> String {

@@ -191,7 +191,7 @@ const FLOATING: &str = ". . . . O . . . .
 fn an_unsure_death_is_called_a_danger() {
     let found = |if_played| {
         let played = ("H2 G5", &[("C5-E5", if_played)][..]);
-        reason(FLOATING, 4.0, played, ("G5", &[("C5-E5", 0.8)]))
+        reason(FLOATING, 4.0, played, ("G5", &[("C5-E5", 0.9)]))
     };
     let sure = "lets the three stones at D5 die; G5 saves them";
     assert_says(found(-0.9), MistakeKind::LostGroup, sure, "C5 D5 E5");

@@ -88,7 +88,7 @@ impl Reason {
             .or_else(|| ground::reduction_missed(evidence))
             .or_else(|| ground::key_point(evidence))
             .or_else(|| ground::territory_open(evidence))
-            .or_else(|| tempo::stone_dies(evidence))
+            .or_else(|| tempo::stone_dies(evidence).filter(|_| stakes.is_empty()))
     }
 
     fn new(kind: MistakeKind, sentence: String, stones: PointSet) -> Self {

@@ -14,10 +14,10 @@ const SHARED_FATE: f32 = 0.7;
 /// The stones meant, with the points that go with them, must account for this share of the loss.
 const SHARE_OF_LOSS: f32 = 0.6;
 /// Where there is no proof, stones are said to live or die if the ownership is this sure.
-const WITHOUT_PROOF: f32 = 0.7;
+const WITHOUT_PROOF: f32 = 0.85;
 /// A proof needs this much support from the ownership. It rests on a frame, in which a loosely
 /// enclosed group is weaker than on the board, and it does not ask whether stones are worth saving.
-const WITH_PROOF: f32 = 0.5;
+const WITH_PROOF: f32 = 0.7;
 
 /// Stones of one colour whose fate differs together, to the mover's cost.
 pub(super) struct Stake {

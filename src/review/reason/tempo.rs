@@ -20,6 +20,8 @@ const MARGIN_OF_LOSS: f32 = 0.2;
 const IDLE_GAIN: f32 = 2.5;
 /// A move that loses more points than this where it is played is bad rather than small.
 const MOST_HARM: f32 = 1.5;
+/// The stone played is said to die if the ownership is this sure.
+const DEAD_STONE: f32 = 0.7;
 /// Beside fewer stones than this, a move defends the area rather than them.
 const DEFENDED_STONES: usize = 3;
 
@@ -155,7 +157,7 @@ pub(super) fn stone_dies(evidence: &Evidence) -> Option<Reason> {
     } = evidence;
     let point = played.point()?;
     let stone = PointSet::of(point);
-    let dies = played.hold(*mover, stone) <= -SURE && !played.has_ko_beside(stone);
+    let dies = played.hold(*mover, stone) <= -DEAD_STONE && !played.has_ko_beside(stone);
     (dies && !board.would_capture(*mover, point)).then(|| {
         let sentence = "does not work: the stone dies".to_owned();
         Reason::new(MistakeKind::WastedMove, sentence, PointSet::EMPTY)

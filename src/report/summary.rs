@@ -94,7 +94,8 @@ pub(super) fn fate_after(review: &Review, index: usize) -> Option<String> {
 fn player_lines(reviewed: &ReviewedRecord<'_>, color: Color) -> Vec<String> {
     let review = reviewed.review;
     let mut name = printable(&player_name(&reviewed.record, color));
-    if name != color.title() {
+    // A player without a name is already called by the colour.
+    if name.split(" (").next() != Some(color.title()) {
         name = format!("{}, {name}", color.title());
     }
     let count = review.judged_moves(color).count();

@@ -14,11 +14,10 @@ import subprocess
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
+from analyst import Analyst
 from records import COLUMNS, Board, Point, Record, read_collection
 
-OTHER = {"B": "W", "W": "B"}
 # The judge takes stones to live above this ownership, and to die below its negative.
 LIVES = 0.4
 SAFE = 0.7
@@ -78,39 +77,15 @@ class Future:
 
 class Judge:
     def __init__(self, args: argparse.Namespace) -> None:
-        command = [args.go_gtp, "analysis", "--threads", str(args.threads), "-model", args.model]
-        self.process = subprocess.Popen(
-            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
-        )
+        self.analyst = Analyst(args.go_gtp, "--threads", str(args.threads), "--model", args.model)
         self.visits = args.visits
 
     def after(self, claim: Claim, move: str) -> Future:
-        record = claim.record
-        earlier = [[color, record.vertex(point)] for color, point in record.moves[: claim.number - 1]]
-        answer = self.ask(
-            {
-                "id": "audit",
-                "boardXSize": record.side,
-                "boardYSize": record.side,
-                "rules": "chinese" if record.value("RU").lower() == "chinese" else "japanese",
-                "komi": round(2 * float(record.value("KM") or 0)) / 2,
-                "initialStones": [["B", record.vertex(point)] for point in record.handicap],
-                "moves": [*earlier, [claim.mover, move]],
-                "maxVisits": self.visits,
-                "includeOwnership": True,
-                "overrideSettings": {"wideRootNoise": 0},
-            }
-        )
+        earlier = claim.record.named_moves[: claim.number - 1]
+        query = claim.record.query([*earlier, (claim.mover, move)], self.visits)
+        answer = self.analyst.ask(query | {"includeOwnership": True, "overrideSettings": {"wideRootNoise": 0}})
         best = answer["moveInfos"][0]
         return to_future(claim, [move, *best["pv"]], best["scoreLead"], answer["ownership"])
-
-    def ask(self, query: dict[str, Any]) -> Any:
-        assert self.process.stdin and self.process.stdout
-        print(json.dumps(query), file=self.process.stdin, flush=True)
-        line = self.process.stdout.readline()
-        if "moveInfos" not in line:
-            raise SystemExit(f"the judge gave no analysis: {line or 'it did not start'}")
-        return json.loads(line)
 
 
 def to_future(claim: Claim, line: list[str], black_lead: float, black_ownership: list[float]) -> Future:

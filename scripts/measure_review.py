@@ -19,6 +19,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from analyst import Analyst
 from records import Record, read_collection
 
 WORST_MOVES = 5
@@ -67,52 +68,25 @@ class Judge:
     def __init__(self, program: str, model: str, cache: Cache) -> None:
         self.model = model
         self.cache = cache
-        command = [program, "analysis", "--model", model, "--threads", "1", "--seed", "0"]
-        pipe = subprocess.PIPE
-        self.process = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, text=True)
+        self.analyst = Analyst(program, "--model", model, "--threads", "1", "--seed", "0")
 
     def black_lead(self, game: Record, moves: list[tuple[str, str]], visits: int) -> float:
-        query = {
-            "id": "judge",
-            "boardXSize": game.side,
-            "boardYSize": game.side,
-            "rules": "chinese" if game.value("RU").lower() == "chinese" else "japanese",
-            "komi": round(2 * float(game.value("KM") or 0)) / 2,
-            "initialStones": [("B", game.vertex(stone)) for stone in game.handicap],
-            "initialPlayer": game.moves[0][0],
-            "moves": moves,
-            "maxVisits": visits,
-        }
-        return float(self.cache.get([self.model, query], lambda: self.ask(query)))
-
-    def ask(self, query: dict[str, Any]) -> Any:
-        assert self.process.stdout
-        print(json.dumps(query), file=self.process.stdin, flush=True)
-        for line in self.process.stdout:
-            reply = json.loads(line)
-            if "error" in reply:
-                raise SystemExit(f"the judge refused a position: {reply['error']}")
-            if "rootInfo" in reply:
-                return reply["rootInfo"]["scoreLead"]
-        raise SystemExit("the judge has ended")
+        query = game.query(moves, visits)
+        return float(self.cache.get([self.model, query], lambda: self.analyst.ask(query)["rootInfo"]["scoreLead"]))
 
     def gain(self, game: Record, number: int, better: str, visits: int) -> float:
         """The points by which `better` beats the move with this number: the position after each is searched."""
-        *earlier, (color, played) = moves_of(game)[:number]
+        *earlier, (color, played) = game.named_moves[:number]
         after_better = self.black_lead(game, [*earlier, (color, better)], visits)
         after_played = self.black_lead(game, [*earlier, (color, played)], visits)
         return sign(color) * (after_better - after_played)
 
     def mean_loss(self, game: Record, color: str) -> float:
         """By one look at each position. Gains count against losses, so the noise of a look cancels."""
-        moves = moves_of(game)
+        moves = game.named_moves
         leads = [self.black_lead(game, moves[:count], 1) for count in range(len(moves) + 1)]
         falls = [leads[index] - leads[index + 1] for index, (mover, _) in enumerate(moves) if mover == color]
         return sign(color) * statistics.mean(falls)
-
-
-def moves_of(game: Record) -> list[tuple[str, str]]:
-    return [(color, game.vertex(point)) for color, point in game.moves]
 
 
 def sign(color: str) -> int:

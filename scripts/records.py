@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from referee import Engine
 
@@ -33,6 +34,33 @@ class Record:
         found = re.findall(r";\s*([BW])\[([a-z]*)]", self.text)
         return [(color, to_point(letters) if letters else None) for color, letters in found]
 
+    @property
+    def rules(self) -> str:
+        return "chinese" if self.value("RU").lower() == "chinese" else "japanese"
+
+    @property
+    def komi(self) -> float:
+        """To the nearest half point."""
+        return round(2 * float(self.value("KM") or 0)) / 2
+
+    @property
+    def named_moves(self) -> list[tuple[str, str]]:
+        return [(color, self.vertex(point)) for color, point in self.moves]
+
+    def query(self, moves: list[tuple[str, str]], visits: int) -> dict[str, Any]:
+        """For the JSON protocol: the position after these moves from this game's start."""
+        return {
+            "id": "judge",
+            "boardXSize": self.side,
+            "boardYSize": self.side,
+            "rules": self.rules,
+            "komi": self.komi,
+            "initialStones": [("B", self.vertex(stone)) for stone in self.handicap],
+            "initialPlayer": self.moves[0][0],
+            "moves": moves,
+            "maxVisits": visits,
+        }
+
     def kyu(self, color: str) -> int:
         return to_kyu(self.value(f"{color}R"))
 
@@ -41,8 +69,8 @@ class Record:
 
     def set_up(self, engine: Engine, moves: int) -> None:
         engine.ask(f"boardsize {self.side}")
-        engine.ask(f"kata-set-rules {'chinese' if self.value('RU').lower() == 'chinese' else 'japanese'}")
-        engine.ask(f"komi {round(2 * float(self.value('KM') or 0)) / 2}")
+        engine.ask(f"kata-set-rules {self.rules}")
+        engine.ask(f"komi {self.komi}")
         if self.handicap:
             engine.ask(f"set_free_handicap {' '.join(map(self.vertex, self.handicap))}")
         engine.ask(f"gogui-play_sequence {' '.join(f'{color} {self.vertex(at)}' for color, at in self.moves[:moves])}")

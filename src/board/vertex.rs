@@ -71,6 +71,14 @@ impl Vertex {
         self.cell() / STRIDE - 1
     }
 
+    /// In lines: diagonal neighbours are one apart.
+    #[cfg(feature = "engine")]
+    pub(crate) fn distance(self, other: Self) -> usize {
+        let columns = self.column().abs_diff(other.column());
+        let rows = self.row().abs_diff(other.row());
+        columns.max(rows)
+    }
+
     pub(crate) const fn column_letter(self) -> char {
         COLUMN_LETTERS[self.column()] as char
     }

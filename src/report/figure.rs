@@ -130,8 +130,31 @@ impl Figure {
         lines
     }
 
-    /// With the coordinates above and on the left. A point is wide enough to keep numbers apart.
+    /// The board, and under it what its symbols mean and the notes.
     pub fn text(&self) -> String {
+        let mut text = self.grid();
+        for line in std::iter::once(self.key()).chain(self.notes()) {
+            text += &format!("\n   {line}");
+        }
+        text
+    }
+
+    fn key(&self) -> String {
+        let mut key = "X Black, O White".to_owned();
+        if let Some(color) = self.target.first().and_then(|stone| self.board.get(stone)) {
+            key += &format!(", {} {}'s target", target_symbol(color), color.title());
+        }
+        if self.region.is_some() {
+            key += ", - not read";
+        }
+        if let Some((color, _)) = self.moves.first() {
+            key += &format!(", {} is {}'s", self.first_number, color.title());
+        }
+        key
+    }
+
+    /// With the coordinates above and on the left. A point is wide enough to keep numbers apart.
+    fn grid(&self) -> String {
         const FEWEST_DIGITS: usize = 2;
         let last_number = self.first_number + self.moves.len().saturating_sub(1);
         let width = last_number.to_string().len().max(FEWEST_DIGITS) + 1;
@@ -165,7 +188,7 @@ impl Figure {
     }
 }
 
-pub(super) fn target_symbol(color: Color) -> char {
+fn target_symbol(color: Color) -> char {
     match color {
         Color::Black => '#',
         Color::White => '@',

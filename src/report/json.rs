@@ -87,20 +87,13 @@ pub(super) fn players(reviewed: &ReviewedRecord<'_>) -> ByColor<Value> {
 fn player(reviewed: &ReviewedRecord<'_>, color: Color) -> Value {
     let review = reviewed.review;
     let mean_loss = |stage| review.mean_loss(color, stage).map(tenths);
-    let rank = review.ranks[color].map(|estimate| {
-        json!({
-            "likeliest": estimate.likeliest.to_string(),
-            "weakest": estimate.weakest.to_string(),
-            "strongest": estimate.strongest.to_string(),
-        })
-    });
     json!({
         "name": player_name(&reviewed.record, color),
         "loss": mean_loss(None),
         "opening": mean_loss(Some(Stage::Opening)),
         "middle_game": mean_loss(Some(Stage::MiddleGame)),
         "endgame": mean_loss(Some(Stage::Endgame)),
-        "rank": rank,
+        "rank": review.ranks[color],
         "mistakes": numbers(reviewed, &review.mistakes_of(color)),
     })
 }

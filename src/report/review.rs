@@ -39,7 +39,8 @@ impl<'a> ReviewReport<'a> {
         page::write(&self.reviewed)
     }
 
-    /// The record with a comment on each mistake, marks on the stones that it speaks of, and a variation that shows the better move.
+    /// The record with a comment on each mistake, marks on the stones that it speaks of, and a
+    /// variation that shows the better move.
     pub fn annotated_record(&self) -> Record {
         let reviewed = &self.reviewed;
         let mut record = reviewed.record.clone();

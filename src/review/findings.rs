@@ -149,8 +149,13 @@ impl Review {
             worst = worst.max(self.loss(index));
             count += 1;
         }
-        // Over a few moves noise does not cancel, so the mean is held to what the worst allows.
-        (count > 0).then(|| (total.max(worst) / count as f32).min(worst))
+        if count == 0 {
+            return None;
+        }
+        // Over a few moves noise does not cancel. All the moves together lose no less than the
+        // worst of them does, and the average one loses no more.
+        let mean = total.max(worst) / count as f32;
+        Some(mean.min(worst))
     }
 
     /// The indices of a player's moves that [were judged](Self::is_judged).

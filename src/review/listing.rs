@@ -129,10 +129,8 @@ fn is_same_oversight(review: &Review, one: usize, other: usize) -> bool {
     let (Some(point), Some(other_point)) = (missed_point(one), missed_point(other)) else {
         return false;
     };
-    let columns_apart = point.column().abs_diff(other_point.column());
-    let rows_apart = point.row().abs_diff(other_point.row());
     let moves_apart = one.abs_diff(other);
-    match columns_apart.max(rows_apart) {
+    match point.distance(other_point) {
         0 => moves_apart <= REPEAT_MOVES,
         1..=FIGHT_DISTANCE => moves_apart == 1,
         _ => false,

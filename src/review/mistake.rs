@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::findings::Review;
 use super::reason::Reason;
-use crate::board::Move;
+use crate::board::{Color, Move};
 use crate::search::{Analysis, AnalyzedMove};
 
 /// A move that loses a point or more, and what should have been played.
@@ -71,6 +71,11 @@ impl Line {
 }
 
 impl Mistake {
+    /// The points by which a line falls short of the better move, for the mistake's `mover`.
+    pub(crate) fn shortfall(&self, line: &Line, mover: Color) -> f32 {
+        mover.sign() * (self.better.black_lead - line.black_lead)
+    }
+
     /// The other moves come from the review's position before the move.
     pub(super) fn new(
         review: &Review,

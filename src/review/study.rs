@@ -68,9 +68,7 @@ fn chance_to_avoid(policy: &[(Move, f32)], mistake: &Mistake, color: Color) -> f
     let greatest_sound_loss = SOUND_LOSS_FRACTION * mistake.loss;
     let sound_moves: Vec<Move> = std::iter::once(&mistake.better)
         .chain(&mistake.others)
-        .filter(|line| {
-            color.sign() * (mistake.better.black_lead - line.black_lead) <= greatest_sound_loss
-        })
+        .filter(|line| mistake.shortfall(line, color) <= greatest_sound_loss)
         .map(|line| line.first())
         .collect();
     let sound = chance_of(policy, |choice| sound_moves.contains(&choice));

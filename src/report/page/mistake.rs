@@ -94,8 +94,7 @@ pub(super) fn data(review: &Review, mistake: &Mistake) -> Value {
 fn candidates(mistake: &Mistake, mover: Color) -> Vec<Candidate<'_>> {
     let mut candidates = Vec::new();
     for line in std::iter::once(&mistake.better).chain(&mistake.others) {
-        let black_loss = mistake.better.black_lead - line.black_lead;
-        let loss = (mover.sign() * black_loss).max(0.0);
+        let loss = mistake.shortfall(line, mover).max(0.0);
         let grade = Grade::of(loss, mistake.loss);
         // A move to which no reply was read may only look good, so it stays ungraded.
         let is_read = line.moves.len() > 1 || *line == mistake.better;

@@ -156,7 +156,7 @@ impl PositionReport {
         let diagram = if drawing::is_plain(&figure) {
             draw(&Diagram::of_position(&self.game).with_letters(&figure.letters))
         } else {
-            wording::with_key(&figure)
+            figure.text()
         };
         wording::text(self, &diagram)
     }

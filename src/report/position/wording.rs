@@ -3,7 +3,7 @@
 use super::PositionReport;
 use super::advice::{Advice, Candidate, Outlook};
 use crate::board::{Color, Move, join};
-use crate::report::figure::{Figure, target_symbol};
+use crate::report::figure::Figure;
 use crate::report::json::tenths;
 use crate::report::solution::{certainty, headline};
 use crate::text::printable;
@@ -75,29 +75,6 @@ pub(super) fn caption(report: &PositionReport, figure: &Figure) -> Vec<String> {
     }
     lines.extend(report.advice.as_ref().map(|advice| source(report, advice)));
     lines
-}
-
-/// The figure as text, with what its symbols mean and its notes.
-pub(super) fn with_key(figure: &Figure) -> String {
-    let mut key = "X Black, O White".to_owned();
-    if let Some(color) = figure
-        .target
-        .first()
-        .and_then(|stone| figure.board.get(stone))
-    {
-        key += &format!(", {} {}'s target", target_symbol(color), color.title());
-    }
-    if figure.region.is_some() {
-        key += ", - not read";
-    }
-    if let Some((color, _)) = figure.moves.first() {
-        key += &format!(", {} is {}'s", figure.first_number, color.title());
-    }
-    let mut text = figure.text();
-    for line in std::iter::once(key).chain(figure.notes()) {
-        text += &format!("\n   {line}");
-    }
-    text
 }
 
 /// None if the lead rounds to nothing.

@@ -1,7 +1,7 @@
 //! A problem as a book prints it, with numbers on the moves of the main line.
 
 use crate::board::PointSet;
-use crate::report::figure::{Figure, Window, target_symbol};
+use crate::report::figure::{Figure, Window};
 use crate::solve::Solution;
 
 /// The lines that are shown beyond the region.
@@ -18,17 +18,4 @@ pub(super) fn of(solution: &Solution) -> Figure {
         region: Some(region),
         ..Figure::of(&solution.board)
     }
-}
-
-/// What the symbols of the figure's text mean.
-pub(super) fn key(solution: &Solution) -> String {
-    let target = target_symbol(solution.defender);
-    let first_move = match solution.variation[..] {
-        [] => String::new(),
-        _ => format!(", 1 is {}'s", solution.to_move.title()),
-    };
-    format!(
-        "X Black, O White, {target} {}'s target, - not read{first_move}",
-        solution.defender.title()
-    )
 }

@@ -30,15 +30,12 @@ impl<'a> SolutionReport<'a> {
     /// The verdict, a cropped diagram of the main line, and the other lines in words.
     pub fn text(&self) -> String {
         let solution = self.solution;
-        let figure = figure::of(solution);
         let mut lines = vec![
             headline(solution),
             wording::certainty(solution).to_owned(),
             String::new(),
         ];
-        lines.push(figure.text());
-        lines.push(format!("   {}", figure::key(solution)));
-        lines.extend(figure.notes().iter().map(|note| format!("   {note}")));
+        lines.push(figure::of(solution).text());
         lines.push(String::new());
 
         if solution.variation.len() > 1 {

@@ -34,9 +34,7 @@ impl<'a> Exercise<'a> {
             return None;
         }
         let color = review.mover(index);
-        let shortfall = |line: &Line| {
-            color.sign() * (mistake.better.black_lead - line.black_lead) / mistake.loss
-        };
+        let shortfall = |line: &Line| mistake.shortfall(line, color) / mistake.loss;
         let others = || {
             mistake
                 .others

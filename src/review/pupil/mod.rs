@@ -24,6 +24,7 @@ pub use self::selection::{LeftOut, Selection};
 pub use self::summary::{BoardSummary, KindSummary};
 pub(crate) use self::trend::FEWEST_GAMES as FEWEST_GAMES_FOR_A_TREND;
 pub use self::trend::{Direction, Trend};
+use super::ranks::Evidence;
 use super::{RankEstimate, Review};
 use crate::board::{Color, Size};
 use crate::sgf::Record;
@@ -37,8 +38,10 @@ pub struct Pupil {
     /// The games that were not reviewed.
     pub left_out: LeftOut,
     games: Vec<PupilGame>,
-    /// For the rank, each with the player's colour. They have been emptied of their positions.
-    reviews: Vec<(Review, Color)>,
+    /// What each game says of the rank.
+    evidence: Vec<(Size, Evidence)>,
+    /// That of the first review.
+    network: Option<String>,
 }
 
 impl Pupil {
@@ -48,13 +51,14 @@ impl Pupil {
             name: name.into(),
             left_out: LeftOut::default(),
             games: Vec::new(),
-            reviews: Vec::new(),
+            evidence: Vec::new(),
+            network: None,
         }
     }
 
     /// Adds the review of the record's first game, in which the player had this colour. A review
     /// that has judged none of the player's moves is only counted as left out.
-    pub fn add(&mut self, record: &Record, mut review: Review, color: Color, source: GameSource) {
+    pub fn add(&mut self, record: &Record, review: Review, color: Color, source: GameSource) {
         let Some(game) = PupilGame::new(record, &review, color, source) else {
             self.left_out.without_moves += 1;
             return;
@@ -63,10 +67,11 @@ impl Pupil {
         let place = self
             .games
             .partition_point(|other| order(other) <= order(&game));
+        if let Some(evidence) = review.evidence[color] {
+            self.evidence.push((game.size, evidence));
+        }
         self.games.insert(place, game);
-        // They take megabytes a game, and a server may hold thousands of one player's games.
-        review.positions = Vec::new();
-        self.reviews.push((review, color));
+        self.network.get_or_insert(review.network);
     }
 
     /// By date, and those without one last. Games of one date stay in the order they were added in.
@@ -88,12 +93,11 @@ impl Pupil {
 
     /// One estimate from all the games; none if they leave the rank wide open.
     pub fn rank(&self) -> Option<RankEstimate> {
-        RankEstimate::pooled(self.reviews.iter().map(|(review, color)| (review, *color)))
+        RankEstimate::from_evidence(&self.evidence)
     }
 
     /// The network of the reviews; none if there are none.
     pub fn network(&self) -> Option<&str> {
-        let (review, _) = self.reviews.first()?;
-        Some(&review.network)
+        self.network.as_deref()
     }
 }

@@ -52,7 +52,7 @@ impl RankEstimate {
         Self::from_evidence(&games)
     }
 
-    fn from_evidence(games: &[(Size, Evidence)]) -> Option<Self> {
+    pub(in crate::review) fn from_evidence(games: &[(Size, Evidence)]) -> Option<Self> {
         let chances = chances_of_ranks(games);
         let (first, last) = shortest_range(&chances)?;
         let mut below = 0.0;

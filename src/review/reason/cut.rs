@@ -5,7 +5,7 @@
 //! . a X .      black stones here. A stone that lives there keeps them apart.
 //! ```
 
-use super::evidence::{Evidence, Future, NEARBY, after, chains_on, distance};
+use super::evidence::{Evidence, Future, NEARBY, after, chains_on};
 use super::words::{Named, landmark, remedy};
 use super::{MistakeKind, Reason};
 use crate::board::{Board, Color, Move, PointSet, Vertex};
@@ -73,7 +73,7 @@ fn allowed(evidence: &Evidence) -> Option<Cut> {
         ..
     } = evidence;
     let point = played.reply()?;
-    let is_guarded = distance(better.point()?, point) <= 1;
+    let is_guarded = better.point()?.distance(point) <= 1;
     let sides = parted_by(&played.board, point, *mover)?;
     let sides = sides.map(|side| side & board.stone_set(*mover));
     let is_old = sides.iter().all(|side| !side.is_empty());

@@ -151,17 +151,10 @@ pub(super) fn after(board: &Board, color: Color, choice: Move) -> Option<Board> 
     Some(next)
 }
 
-/// In lines: diagonal neighbours are one apart.
-pub(super) fn distance(one: Vertex, other: Vertex) -> usize {
-    let columns = one.column().abs_diff(other.column());
-    let rows = one.row().abs_diff(other.row());
-    columns.max(rows)
-}
-
 fn is_within(point: Vertex, lines: usize, points: PointSet) -> bool {
     points
         .into_iter()
-        .any(|other| distance(point, other) <= lines)
+        .any(|other| point.distance(other) <= lines)
 }
 
 /// The whole chains of `color` that have a stone on one of the points.

@@ -1,6 +1,6 @@
 //! Points and territory that change hands, while every stone keeps its fate.
 
-use super::evidence::{CLOSE, Evidence, Future, NEARBY, distance};
+use super::evidence::{CLOSE, Evidence, Future, NEARBY};
 use super::words::remedy;
 use super::{MistakeKind, Reason};
 use crate::board::{Color, PointSet, Vertex};
@@ -22,7 +22,7 @@ const KEY_SHARE: f32 = 0.6;
 pub(super) fn territory_entered(evidence: &Evidence) -> Option<Reason> {
     let better = evidence.better.point()?;
     let reply = evidence.played.reply()?;
-    let is_guarded = distance(reply, better) <= CLOSE;
+    let is_guarded = reply.distance(better) <= CLOSE;
     if !is_guarded || !is_broken_into(evidence, evidence.mover, &evidence.better, reply) {
         return None;
     }

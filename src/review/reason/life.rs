@@ -19,6 +19,8 @@ const HOPEFUL: f32 = 0.3;
 const DANGER_SWING: f32 = 0.75;
 /// The stones that are only in danger must be this many. Fewer are light, and may be given up.
 const HEAVY_STONES: usize = 2;
+/// From this many, stones are said to be killed. Fewer are captured.
+const KILLED_STONES: usize = 3;
 
 /// A race in which each side's stones live only by capturing the other's.
 pub(super) fn race(evidence: &Evidence, stakes: &[Stake]) -> Option<Reason> {
@@ -141,7 +143,7 @@ impl Change {
             Fate::Ko { .. } => format!("gives {phrase} a ko for life"),
         };
         let effect = match (self.if_better, self.if_played) {
-            (Fate::Dead, _) if self.stones.len() < RACE_STONES => format!("captures {pronoun}"),
+            (Fate::Dead, _) if self.stones.len() < KILLED_STONES => format!("captures {pronoun}"),
             (Fate::Dead, _) => format!("kills {pronoun}"),
             (Fate::Alive, _) => format!("saves {pronoun}"),
             (Fate::Seki, _) => "makes a seki".to_owned(),

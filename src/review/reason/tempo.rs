@@ -3,7 +3,7 @@
 //! A move's *gain* is what its player owns near it, over what they own there if they play the
 //! other move. That can be told only where the two moves are too far apart to bear on each other.
 
-use super::evidence::{CERTAIN, CLOSE, Evidence, NEARBY, SURE, chains_on, distance};
+use super::evidence::{CERTAIN, CLOSE, Evidence, NEARBY, SURE, chains_on};
 use super::reading::Reading;
 use super::words::Named;
 use super::{MistakeKind, Reason};
@@ -39,9 +39,9 @@ impl Comparison {
         let better = evidence.better.point()?;
         let side_of = |point: Vertex, rival: Vertex| {
             let near = evidence.around(PointSet::of(point), REACH);
-            near.filter(|at| distance(at, point) < distance(at, rival))
+            near.filter(|at| at.distance(point) < at.distance(rival))
         };
-        (distance(played, better) > NEARBY).then(|| Self {
+        (played.distance(better) > NEARBY).then(|| Self {
             played,
             better,
             played_gain: -evidence.swing(side_of(played, better)),
@@ -52,8 +52,8 @@ impl Comparison {
     /// Whether the opponent is expected to answer the move played, which then keeps the turn.
     fn is_answered(&self, evidence: &Evidence) -> bool {
         evidence.played.reply().is_some_and(|reply| {
-            let from_played = distance(reply, self.played);
-            from_played <= NEARBY && from_played <= distance(reply, self.better)
+            let from_played = reply.distance(self.played);
+            from_played <= NEARBY && from_played <= reply.distance(self.better)
         })
     }
 }
@@ -181,7 +181,7 @@ pub(super) fn small(evidence: &Evidence) -> Option<Reason> {
     let is_taken_next = evidence
         .played
         .reply()
-        .is_some_and(|reply| distance(reply, better) <= CLOSE);
+        .is_some_and(|reply| reply.distance(better) <= CLOSE);
     let sentence = if is_taken_next {
         format!("can wait; {better} is urgent")
     } else {

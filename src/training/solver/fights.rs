@@ -145,13 +145,7 @@ fn fenced_in(board: &Board, defender: Color, rng: &mut ChaCha8Rng) -> Option<Boa
         .filter(|stone| line_of(board, stone) <= highest_line);
     let centre = low.into_iter().choose(rng)?;
     let reach = rng.random_range(2..=4);
-    let is_near = |stone: Vertex| {
-        stone
-            .column()
-            .abs_diff(centre.column())
-            .max(stone.row().abs_diff(centre.row()))
-            <= reach
-    };
+    let is_near = |stone: Vertex| stone.distance(centre) <= reach;
     let group = low.filter(is_near);
     let near = ((group.grown() & board.points()).grown()) & board.points();
 

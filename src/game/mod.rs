@@ -44,6 +44,7 @@ mod settings;
 mod short_result;
 mod state;
 mod superko;
+mod time;
 
 pub use error::GameError;
 pub use event::Event;
@@ -56,6 +57,7 @@ pub use rule_names::UnknownRules;
 pub use rules::{HandicapBonus, KoRule, RuleSet, Rules, ScoredBy, Tax};
 pub use settings::Settings;
 pub use state::Phase;
+pub use time::{Clock, Overtime, TimeControl};
 
 pub(crate) use count::GROUP_TAX;
 pub(crate) use handicap::{MIN_HANDICAP, opening_run};

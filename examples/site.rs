@@ -1,11 +1,13 @@
-//! What a Go site does with the library: a whole game with no bot and no network, stored after
-//! every action.
+//! What a Go site does with the library: a whole timed game with no bot and no network, stored
+//! after every action.
 //!
 //! Run it with `cargo run --example site`.
 
+use std::time::{Duration, SystemTime};
+
 use go_gtp::board::Color::{Black, White};
-use go_gtp::board::Size;
-use go_gtp::game::{Game, GameError, Settings};
+use go_gtp::board::{Move, Size};
+use go_gtp::game::{Game, GameError, Player, Settings, TimeControl, Timestamp};
 use go_gtp::score::FinalPosition;
 use go_gtp::sgf::Record;
 
@@ -24,17 +26,21 @@ impl Site {
         Ok(Game::from_json(&self.log)?)
     }
 
-    /// One request from a player: load the game, try the action, and store the game if the action
-    /// was accepted.
+    /// One request from a player: load the game, look at the clock, try the action, and store
+    /// the game. A refused action changes nothing.
     fn request<T>(
         &mut self,
         action: impl FnOnce(&mut Game) -> Result<T, GameError>,
     ) -> Outcome<()> {
         let mut game = self.game()?;
-        match action(&mut game) {
-            Ok(_) => self.log = game.to_json(),
-            Err(refusal) => println!("refused: {refusal}"),
+        // The system's clock may be set back, and the game's may not.
+        let now = Timestamp::from(SystemTime::now());
+        let now = game.latest_time().map_or(now, |latest| latest.max(now));
+        game.enforce_deadline(now);
+        if let Err(refusal) = action(&mut game.at(now)) {
+            println!("refused: {refusal}");
         }
+        self.log = game.to_json();
         Ok(())
     }
 }
@@ -54,6 +60,12 @@ fn main() -> Outcome<()> {
     let mut site = Site {
         log: game.to_json(),
     };
+    let control = TimeControl::fischer(Duration::from_secs(300), Duration::from_secs(10));
+    site.request(|game| game.set_player(Black, Player::new("Ann", "12k")))?;
+    site.request(|game| game.start_clocks(control))?;
+
+    site.request(|game| game.play(Black, Move::Pass))?;
+    site.request(|game| game.take_back(1))?;
     for word in MOVES.split(' ') {
         let choice = word.parse()?;
         site.request(|game| game.play(game.turn(), choice))?;

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::player::Bot;
 use crate::board::Color;
-use crate::game::{Event, Game, GameError, Marks};
+use crate::game::{Event, Game, GameError, Marking, Marks};
 use crate::score::Points;
 
 /// What a winner gives up rather than dispute again: about a small group, which it may have
@@ -33,6 +33,15 @@ impl fmt::Display for MarkingAction {
 }
 
 impl Bot {
+    /// Sets the proposer's marks to the bot's view of what is dead or in seki, for a person to
+    /// correct before saying *done*.
+    pub fn suggest_marks(&mut self, game: &mut Game) -> Result<(), GameError> {
+        let proposer = game.marking().map_or(game.turn(), Marking::proposer);
+        game.check_may_mark(proposer)?;
+        let marks = self.judge(game).marks();
+        game.replace_marks(proposer, marks)
+    }
+
     /// Takes `color`'s turn in the marking. The bot proposes its own view, and accepts marks that
     /// cost it nothing against that view. It disputes others once. After that it concedes a few
     /// points, or any in a game that it has lost, but never the game.

@@ -35,6 +35,7 @@ mod options;
 mod player;
 mod rank;
 mod resigning;
+mod seeding;
 mod solving;
 mod strength;
 #[cfg(test)]

@@ -7,6 +7,7 @@ use super::control::Control;
 use super::level::Level;
 use super::options::Options;
 use super::rank::Rank;
+use super::seeding::LastGame;
 use super::strength::Strength;
 use super::thinker::Thinker;
 use super::turn::{Circumstances, DeadStones, Decision, SearchState, Turn, Watch};
@@ -22,9 +23,14 @@ use crate::search::{Cancelled, Limits, Restriction, Role, Scheduler, Search, Sea
 const LEAST_EVALUATIONS: u32 = 10;
 
 /// A player and a judge. It keeps no game of its own, so one bot can serve any number of them.
+///
+/// Unless it has been given a seed, it draws a new one whenever it is asked to move in another game
+/// than the last, so that games differ. For games that can be replayed, call [`Self::set_seed`] with
+/// each game's own number before each of its moves, as with [`Self::set_strength`].
 pub struct Bot {
     options: Options,
     seed: u64,
+    last_game: LastGame,
     main: Thinker,
     /// With the embedded network, if the main one is another.
     fallback: Option<Thinker>,
@@ -66,6 +72,7 @@ impl Bot {
         let mut bot = Self {
             options,
             seed: 0,
+            last_game: LastGame::default(),
             fallback: needs_fallback.then(|| Thinker::new(scheduler.with_role(Role::Fallback))),
             main: Thinker::new(scheduler),
         };
@@ -76,6 +83,7 @@ impl Bot {
     /// Draws a new seed, unless one was given.
     pub fn new_game(&mut self) {
         self.seed = self.options.seed.unwrap_or_else(platform::random_seed);
+        self.last_game = LastGame::default();
         self.forget_trees();
         tracing::debug!(seed = self.seed, "new game");
     }
@@ -118,12 +126,31 @@ impl Bot {
 
     /// Decides on a move for `color`, whether or not it is its turn. The game does not change.
     pub fn choose(&mut self, game: &Game, color: Color) -> Decision {
+        self.turn_to(game);
         let mut never_stop = |_: &Search, _| ControlFlow::Continue(());
         self.decide(game, color, Circumstances::default(), &mut never_stop)
     }
 
     /// As [`Self::choose`], with a deadline, a way to cancel or a listener for progress.
     pub fn choose_with(
+        &mut self,
+        game: &Game,
+        color: Color,
+        control: Control<'_>,
+    ) -> Result<Decision, Cancelled> {
+        self.turn_to(game);
+        self.choose_in_same_game(game, color, control)
+    }
+
+    fn turn_to(&mut self, game: &Game) {
+        if self.options.seed.is_none() && self.last_game.changes_to(game) {
+            self.seed = platform::random_seed();
+            self.forget_trees();
+        }
+    }
+
+    /// As [`Self::choose_with`], for a caller that calls [`Self::new_game`] itself.
+    pub(crate) fn choose_in_same_game(
         &mut self,
         game: &Game,
         color: Color,

@@ -9,7 +9,7 @@ use anyhow::{Context, ensure};
 use super::networks;
 use crate::board::Size;
 use crate::bot::{Level, Options, Rank, Strength};
-use crate::game::{KoRule, RuleSet, Settings};
+use crate::game::{RuleSet, Settings};
 use crate::gtp::Engine;
 use crate::katago::Config;
 use crate::net::{Kernel, Network, Precision};
@@ -235,10 +235,6 @@ impl EngineFlags {
         let mut settings = Settings::new(self.size.unwrap_or_default());
         settings.komi = self.komi.unwrap_or(settings.komi);
         settings.set_rule_set(self.rules.unwrap_or_default());
-        // A game that is refereed here must end, so it has a superko rule.
-        if settings.rule_set().ko == KoRule::Simple {
-            settings.set_ko(KoRule::Positional);
-        }
         settings
     }
 }

@@ -2,16 +2,18 @@
 //! nothing.
 
 use super::error::GameError;
-use super::event::Event;
-use super::marking::Marks;
+use super::event::{Entry, Event};
+use super::marking::{Marks, covered_by_mark};
 use super::referee::Game;
-use crate::board::{Color, IllegalMove, Move, Suicide, Vertex};
+use super::state::Phase;
+use crate::board::{Color, IllegalMove, Move, PointSet, Suicide, Vertex};
 
 // Play.
 impl Game {
     /// Adds any event to the log, if the rules allow it at this point.
     pub fn apply(&mut self, event: Event) -> Result<(), GameError> {
-        self.history.push(&self.settings, event)
+        let time = self.now;
+        self.append(Entry { event, time })
     }
 
     /// Places Black's handicap on the empty board. See [`fixed_handicap`](super::fixed_handicap)
@@ -62,7 +64,8 @@ impl Game {
 // The marking.
 impl Game {
     /// Marks or unmarks the chain on a point as dead, and returns whether it is then marked. Clears
-    /// a seki mark on it.
+    /// a seki mark on it. A second stone of the same chain clears the mark again, so for a list of
+    /// stones use [`Self::set_marks`].
     pub fn toggle_dead(&mut self, color: Color, vertex: Vertex) -> Result<bool, GameError> {
         let at = self.canonical(vertex);
         self.apply(Event::ToggleDead { color, at })?;
@@ -75,6 +78,29 @@ impl Game {
         let at = self.canonical(vertex);
         self.apply(Event::ToggleSeki { color, at })?;
         Ok(self.marks().is_some_and(|marks| marks.seki.contains(at)))
+    }
+
+    /// Replaces the proposer's marks with these, without saying *done*. A stone stands for its
+    /// chain, and any number of a chain's stones may be listed. If one mark is refused, all are.
+    pub fn set_marks(
+        &mut self,
+        color: Color,
+        dead: &[Vertex],
+        seki: &[Vertex],
+    ) -> Result<(), GameError> {
+        let covered = |points: &[Vertex]| {
+            points.iter().try_fold(PointSet::EMPTY, |covered, &at| {
+                Ok::<_, GameError>(covered | covered_by_mark(self.board(), at)?)
+            })
+        };
+        let wanted = Marks {
+            dead: covered(dead)?,
+            seki: covered(seki)?,
+        };
+        if let Some(vertex) = (wanted.dead & wanted.seki).first() {
+            return Err(GameError::Repeated(vertex));
+        }
+        self.replace_marks(color, wanted)
     }
 
     /// The proposer offers the marks as they stand.
@@ -94,13 +120,14 @@ impl Game {
 
     /// Sets exactly these marks, as the proposer, and says *done*.
     pub(crate) fn propose(&mut self, color: Color, wanted: Marks) -> Result<(), GameError> {
-        self.set_marks(color, wanted)?;
+        self.replace_marks(color, wanted)?;
         self.done(color)
     }
 
-    /// Toggles whatever differs from the marks wanted: all of it or none. Without a marking it does
-    /// nothing.
-    pub(crate) fn set_marks(&mut self, color: Color, wanted: Marks) -> Result<(), GameError> {
+    /// Toggles whatever differs from the marks wanted: all of it or none.
+    pub(crate) fn replace_marks(&mut self, color: Color, wanted: Marks) -> Result<(), GameError> {
+        // There may be nothing to toggle, so the toggles cannot be left to refuse.
+        self.check_may_mark(color)?;
         self.atomically(|game| {
             // A toggle changes a whole chain, and its other mark too, so each test looks afresh.
             for vertex in game.board().points() {
@@ -117,6 +144,15 @@ impl Game {
             }
             Ok(())
         })
+    }
+
+    /// Whether the game is waiting for this colour's marks.
+    pub(crate) fn check_may_mark(&self, color: Color) -> Result<(), GameError> {
+        if self.phase() == Phase::Over {
+            return Err(GameError::Over);
+        }
+        let marking = self.marking().ok_or(GameError::NotMarking)?;
+        marking.check_may_mark(color)
     }
 
     fn marks(&self) -> Option<Marks> {
@@ -136,7 +172,8 @@ impl Game {
         self.apply(Event::Resign { color: loser })
     }
 
-    /// Ends the game because `loser` ran out of time.
+    /// Ends the game because `loser` ran out of time. A game with clocks checks that, and one
+    /// without takes the host's word. See also [`Self::enforce_deadline`].
     pub fn time_out(&mut self, loser: Color) -> Result<(), GameError> {
         self.apply(Event::Timeout { color: loser })
     }

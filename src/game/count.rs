@@ -9,6 +9,8 @@
 //! The eyes of groups in seki are left out unless the rules have no tax. By territory they are
 //! simply not territory. By area they are part of the area, and are then taken off as tax.
 
+use serde::Serialize;
+
 use super::marking::Marks;
 use super::referee::Game;
 use super::result::{GameResult, ResultKind, in_points, places};
@@ -22,6 +24,18 @@ const BUTTON: Points = Points::from_halves(1);
 /// What [`Tax::All`] takes from each group: the two eyes that it can never fill.
 pub(crate) const GROUP_TAX: usize = 2;
 
+/// The points behind the numbers of a [`GameResult`], each list sorted.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct CountedPoints {
+    /// Each colour's territory, with the points under dead stones.
+    pub territory: ByColor<Vec<Vertex>>,
+    /// Each colour's living stones and the points that they enclose.
+    pub area: ByColor<Vec<Vertex>>,
+    /// The empty points that reach both colours.
+    pub dame: Vec<Vertex>,
+}
+
 impl Game {
     /// The result, once the game is over.
     pub fn result(&self) -> Option<GameResult> {
@@ -34,10 +48,18 @@ impl Game {
     /// The result that the position would have with these marks, as a preview. The game does not
     /// change.
     pub fn count(&self, dead: &[Vertex], seki: &[Vertex]) -> GameResult {
-        self.count_marks(Marks {
-            dead: dead.iter().copied().collect(),
-            seki: seki.iter().copied().collect(),
-        })
+        self.count_marks(Marks::of(dead, seki))
+    }
+
+    /// The points that [`Self::count`] counts with these marks, for a site to draw.
+    pub fn points(&self, dead: &[Vertex], seki: &[Vertex]) -> CountedPoints {
+        let counter = Counter::new(self, Marks::of(dead, seki));
+        let listed = |sets: ByColor<PointSet>| ByColor::from_fn(|color| sets[color].to_vec());
+        CountedPoints {
+            territory: listed(counter.territory()),
+            area: counter.position.area(),
+            dame: counter.position.dame().to_vec(),
+        }
     }
 
     /// As [`Self::count`].

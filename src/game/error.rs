@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::time::{TimeControlError, Timestamp};
 use crate::board::{Color, IllegalMove, Vertex};
 
 /// Why a game refused an action. The game is then as it was.
@@ -60,4 +61,28 @@ pub enum GameError {
     /// In a refereed game a dispute is spent for good, so the moves before it stand.
     #[error("the moves before a dispute cannot be taken back")]
     UndoPastDispute,
+    /// The log has as many takebacks as it can hold.
+    #[error("a game can hold at most {0} takebacks")]
+    TooManyTakebacks(usize),
+    /// This colour's deadline has passed, so the game can only be ended.
+    #[error("{0} has run out of time")]
+    OutOfTime(Color),
+    /// Only the colour that is waited for can time out, and only at its deadline.
+    #[error("{0} has not run out of time")]
+    HasTimeLeft(Color),
+    /// The action was not given its time, by [`Game::at`](super::Game::at).
+    #[error("a game with clocks must be told the time of each action")]
+    NeedsTime,
+    /// The time is before the last in the log, which is given.
+    #[error("the time is before that of the last event, {0}")]
+    TimeRunsBackwards(Timestamp),
+    /// The clocks are started only once.
+    #[error("the clocks are already running")]
+    ClocksRunning,
+    /// Free play has no turns to time.
+    #[error("a game in free play cannot have clocks")]
+    ClocksInFreePlay,
+    /// No game can be played with the time control.
+    #[error(transparent)]
+    TimeControl(#[from] TimeControlError),
 }

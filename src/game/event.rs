@@ -1,8 +1,48 @@
 //! The entries of a game's log.
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
+use super::time::{TimeControl, Timestamp};
 use crate::board::{Color, Move, Vertex};
+
+/// An event, and when it happened.
+///
+/// It is serialised as `{"event":"play","color":"black","at":"D4","time":1700000000000}`.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Entry {
+    /// What happened.
+    #[serde(flatten)]
+    pub event: Event,
+    /// When, if the game was told.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub time: Option<Timestamp>,
+}
+
+impl From<Event> for Entry {
+    fn from(event: Event) -> Self {
+        Self { event, time: None }
+    }
+}
+
+/// Who plays a colour. What is not known is empty.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Player {
+    /// The name.
+    pub name: String,
+    /// The rank, as the site writes it: `12k`, `3d?`, `9p`.
+    pub rank: String,
+}
+
+impl Player {
+    /// A player with a name and a rank, of which either may be empty.
+    pub fn new(name: impl Into<String>, rank: impl Into<String>) -> Self {
+        Self {
+            name: name.into(),
+            rank: rank.into(),
+        }
+    }
+}
 
 /// One thing that happened in a game.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -77,7 +117,37 @@ pub enum Event {
         color: Color,
     },
     /// The game was given up with no winner.
+    #[serde(deserialize_with = "no_fields")]
     Abandon,
+    /// Moves were taken back, with any marking after them, and the clocks were restored.
+    TakeBack {
+        /// How many moves and passes.
+        moves: usize,
+    },
+    /// The clocks were started.
+    StartClocks {
+        /// The time that each player gets.
+        control: TimeControl,
+    },
+    /// A player was named.
+    Player {
+        /// The player's colour.
+        color: Color,
+        /// The name, or empty.
+        #[serde(default, skip_serializing_if = "String::is_empty")]
+        name: String,
+        /// The rank, or empty.
+        #[serde(default, skip_serializing_if = "String::is_empty")]
+        rank: String,
+    },
+}
+
+/// For a variant without fields, where serde would otherwise skip unknown keys.
+pub(super) fn no_fields<'de, D: Deserializer<'de>>(deserializer: D) -> Result<(), D::Error> {
+    #[derive(Deserialize)]
+    #[serde(deny_unknown_fields)]
+    struct NoFields {}
+    NoFields::deserialize(deserializer).map(drop)
 }
 
 impl Event {

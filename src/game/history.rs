@@ -1,4 +1,4 @@
-//! A log of events, together with the state that it leads to.
+//! The events that stand, together with the state that they lead to.
 //!
 //! Events cannot be undone one by one. To go back, the history starts from a copy of an earlier
 //! state and replays the events after it. It keeps such a checkpoint at fixed intervals, so going
@@ -10,7 +10,6 @@ use super::settings::Settings;
 use super::state::State;
 use super::superko::Situations;
 
-const MAX_EVENTS: usize = 1_000_000;
 /// The number of events from one checkpoint to the next.
 const CHECKPOINT_INTERVAL: usize = 256;
 
@@ -57,9 +56,6 @@ impl History {
 
     /// Checks an event and adds it. Changes nothing if it fails.
     pub fn push(&mut self, settings: &Settings, event: Event) -> Result<(), GameError> {
-        if self.events.len() >= MAX_EVENTS {
-            return Err(GameError::TooLong(MAX_EVENTS));
-        }
         self.state.apply(settings, &mut self.situations, &event)?;
         self.events.push(event);
         if self.events.len().is_multiple_of(CHECKPOINT_INTERVAL) {

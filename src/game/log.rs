@@ -5,20 +5,25 @@
 //! | 1 | |
 //! | 2 | rectangles, any rule set, and a suicide that the rules forbid |
 //! | 3 | the forfeit |
+//! | 4 | times, clocks, takebacks and players |
 //!
 //! A game is written in the lowest format that holds it, so that older readers open all that they
 //! can. Reading replays the events, so no illegal game can be loaded.
+//!
+//! An unknown key beside those three is the host's, and is written back. One inside the settings or
+//! an event could change the game's meaning, and is refused.
 
 use std::borrow::Cow;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde_json::{Map, Value};
 
 use super::error::GameError;
-use super::event::Event;
+use super::event::{Entry, Event};
 use super::referee::Game;
 use super::settings::Settings;
 
-const LATEST_FORMAT: u32 = 3;
+const LATEST_FORMAT: u32 = 4;
 
 /// Why a log cannot be replayed.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -44,13 +49,17 @@ pub enum LogError {
 struct Log<'a> {
     format: u32,
     settings: Settings,
-    events: Cow<'a, [Event]>,
+    events: Cow<'a, [Entry]>,
+    #[serde(flatten)]
+    other_keys: Cow<'a, Map<String, Value>>,
 }
 
 impl Log<'_> {
     fn into_game(self) -> Result<Game, LogError> {
         check_format(self.format)?;
-        Game::replay(self.settings, self.events.into_owned())
+        let mut game = Game::from_log(self.settings, self.events.into_owned())?;
+        game.other_keys = self.other_keys.into_owned();
+        Ok(game)
     }
 }
 
@@ -68,9 +77,17 @@ impl Game {
         settings: Settings,
         events: impl IntoIterator<Item = Event>,
     ) -> Result<Self, LogError> {
+        Self::from_log(settings, events.into_iter().map(Entry::from))
+    }
+
+    /// Rebuilds a game from the entries of its [log](Self::log), checking each.
+    pub fn from_log(
+        settings: Settings,
+        entries: impl IntoIterator<Item = Entry>,
+    ) -> Result<Self, LogError> {
         let mut game = Self::new(settings);
-        for (number, event) in (1..).zip(events) {
-            game.apply(event)
+        for (number, entry) in (1..).zip(entries) {
+            game.append(entry)
                 .map_err(|cause| LogError::Illegal { number, cause })?;
         }
         Ok(game)
@@ -89,6 +106,8 @@ impl Game {
         }
         let malformed = |error: serde_json::Error| LogError::Malformed(error.to_string());
 
+        // An editor may have saved the log with a byte order mark.
+        let json = json.trim_start_matches('\u{feff}');
         // The format is read by itself first, so that a later one is not reported as malformed.
         let header: Header = serde_json::from_str(json).map_err(malformed)?;
         check_format(header.format)?;
@@ -97,7 +116,10 @@ impl Game {
     }
 
     fn lowest_format(&self) -> u32 {
-        if matches!(self.events().last(), Some(Event::Forfeit { .. })) {
+        let has_only_standing_events = self.log().len() == self.events().len();
+        if self.latest_time().is_some() || !has_only_standing_events {
+            4
+        } else if matches!(self.events().last(), Some(Event::Forfeit { .. })) {
             3
         } else if self.settings().fits_format_1() {
             1
@@ -112,7 +134,8 @@ impl Serialize for Game {
         let log = Log {
             format: self.lowest_format(),
             settings: self.settings(),
-            events: self.events().into(),
+            events: self.log().into(),
+            other_keys: Cow::Borrowed(&self.other_keys),
         };
         log.serialize(serializer)
     }

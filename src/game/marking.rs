@@ -15,6 +15,15 @@ pub(crate) struct Marks {
     pub seki: PointSet,
 }
 
+impl Marks {
+    pub(super) fn of(dead: &[Vertex], seki: &[Vertex]) -> Self {
+        Self {
+            dead: dead.iter().copied().collect(),
+            seki: seki.iter().copied().collect(),
+        }
+    }
+}
+
 /// The marks of a stopped game. They are changed through the [`Game`](super::Game).
 ///
 /// It is serialised with the keys `proposer`, `answerer`, `proposed`, `turn`, `dead` and `seki`.
@@ -83,7 +92,7 @@ impl Marking {
     }
 
     /// Refuses anyone but the proposer, and anyone at all once the marks are proposed.
-    fn check_may_mark(&self, color: Color) -> Result<(), GameError> {
+    pub(super) fn check_may_mark(&self, color: Color) -> Result<(), GameError> {
         if self.proposed {
             return Err(GameError::AlreadyProposed);
         }
@@ -157,7 +166,7 @@ impl Serialize for Marking {
 }
 
 /// The chain on the point, or the empty point alone.
-fn covered_by_mark(board: &Board, at: Vertex) -> Result<PointSet, GameError> {
+pub(super) fn covered_by_mark(board: &Board, at: Vertex) -> Result<PointSet, GameError> {
     if !board.size().contains(at) {
         return Err(IllegalMove::OffBoard(at).into());
     }

@@ -2,7 +2,7 @@
 //!
 //! Two passes stop play. The player whose turn it then is marks the dead stones and says *done*.
 //! The other accepts, which ends the game, or disputes, which resumes it. After three disputes the
-//! next stop is counted by area.
+//! next stop is counted by area. [`Game::at`] shows how a game is timed.
 //!
 //! ```
 //! use go_gtp::board::Color::{Black, White};
@@ -22,15 +22,17 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-// An action (`actions`) becomes an `event`. `history` keeps the events, and `state` checks each and
-// works out where the game then stands. `referee` answers questions about that, and `count` turns a
-// finished game into a `result`.
+// An action (`actions`) becomes an `event`, which the `journal` logs and checks against the clocks
+// (`time`). `history` keeps the events that stand, and `state` checks each and works out where the
+// game then is. `referee` answers questions about that, and `count` turns a finished game into a
+// `result`.
 mod actions;
 mod count;
 mod error;
 mod event;
 mod handicap;
 mod history;
+mod journal;
 mod log;
 mod marking;
 mod referee;
@@ -46,8 +48,9 @@ mod state;
 mod superko;
 mod time;
 
+pub use count::CountedPoints;
 pub use error::GameError;
-pub use event::Event;
+pub use event::{Entry, Event, Player};
 pub use handicap::fixed_handicap;
 pub use log::LogError;
 pub use marking::Marking;
@@ -57,7 +60,7 @@ pub use rule_names::UnknownRules;
 pub use rules::{HandicapBonus, KoRule, RuleSet, Rules, ScoredBy, Tax};
 pub use settings::Settings;
 pub use state::Phase;
-pub use time::{Clock, Overtime, TimeControl};
+pub use time::{Clock, GameAt, Overtime, TimeControl, TimeControlError, Timestamp};
 
 pub(crate) use count::GROUP_TAX;
 pub(crate) use handicap::{MIN_HANDICAP, opening_run};

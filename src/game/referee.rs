@@ -1,21 +1,44 @@
 //! The game, and what can be asked about where it stands.
 
+use serde_json::{Map, Value};
+
 use super::error::GameError;
 use super::event::Event;
 use super::handicap::handicap_of;
 use super::history::History;
+use super::journal::Journal;
 use super::marking::{Marking, Marks};
 use super::settings::Settings;
 use super::state::{MAX_DISPUTES, Phase, Stage, State};
+use super::time::Timestamp;
 use crate::board::{Board, Color, Move};
 
 /// A game of Go. Its log of [`Event`]s is the truth; everything else is derived from it.
 ///
-/// It serialises as a versioned log, and deserialising replays and checks every event.
-#[derive(Debug, Clone)]
+/// It serialises as a versioned log, and deserialising replays and checks every event. Two games
+/// are equal if they stand alike, with the same players and clocks, whatever was taken back.
+#[derive(Debug)]
 pub struct Game {
     pub(super) settings: Settings,
     pub(super) history: History,
+    pub(super) journal: Journal,
+    /// The time of the action under way, while [`Self::at`] gives one.
+    pub(super) now: Option<Timestamp>,
+    /// The keys of a stored log that are not ours, to be written back.
+    pub(super) other_keys: Map<String, Value>,
+}
+
+/// A copy that is made through [`Game::at`] must not keep that time for good.
+impl Clone for Game {
+    fn clone(&self) -> Self {
+        Self {
+            settings: self.settings,
+            history: self.history.clone(),
+            journal: self.journal.clone(),
+            now: None,
+            other_keys: self.other_keys.clone(),
+        }
+    }
 }
 
 impl Default for Game {
@@ -26,7 +49,10 @@ impl Default for Game {
 
 impl PartialEq for Game {
     fn eq(&self, other: &Self) -> bool {
-        self.settings == other.settings && self.events() == other.events()
+        self.settings == other.settings
+            && self.events() == other.events()
+            && self.journal.players == other.journal.players
+            && self.journal.timing == other.journal.timing
     }
 }
 
@@ -38,6 +64,9 @@ impl Game {
         Self {
             settings,
             history: History::new(&settings),
+            journal: Journal::default(),
+            now: None,
+            other_keys: Map::new(),
         }
     }
 
@@ -46,7 +75,8 @@ impl Game {
         self.settings
     }
 
-    /// Everything that has happened, in order.
+    /// The events that stand, in order: those of play, of the marking and of the end, without any
+    /// that were taken back. [`Self::log`] has everything.
     pub fn events(&self) -> &[Event] {
         self.history.events()
     }

@@ -1,30 +1,55 @@
 //! Changing what has already been settled: taking moves back, and other terms for a game under way.
 
 use super::error::GameError;
-use super::event::Event;
+use super::event::{Event, Player};
 use super::referee::Game;
 use super::rules::RuleSet;
 use super::state::Phase;
-use crate::board::IllegalMove;
+use crate::board::{ByColor, Color, IllegalMove};
 use crate::score::Points;
 
 impl Game {
-    /// Takes back the last move or pass, and any marking after it. Handicap and set-up stones stay.
-    /// A refereed game refuses to go back past a dispute, which could then be used again.
+    /// Takes back the last move or pass. In a refereed game this is [`Self::take_back`]. In free
+    /// play, as in an editor, the move leaves the log too.
     pub fn undo(&mut self) -> Result<(), GameError> {
         self.undo_moves(1)
     }
 
+    /// Takes back the last moves and passes, and any marking after them, by a new entry in the log.
+    /// The clocks go back to what they showed before the first of those moves was thought about.
+    ///
+    /// Handicap and set-up stones stay. A refereed game refuses to go back past a dispute, which
+    /// could then be used again. Whether the opponent agrees is for the host to ask.
+    pub fn take_back(&mut self, moves: usize) -> Result<(), GameError> {
+        self.apply(Event::TakeBack { moves })
+    }
+
+    /// How many moves [`Self::take_back`] must take for this colour to make its last move again.
+    pub fn moves_back_to(&self, color: Color) -> Option<usize> {
+        let replies = self.moves().rev().position(|(mover, _)| mover == color)?;
+        Some(replies + 1)
+    }
+
     /// As [`Self::undo`], for several moves: all of them or none.
     pub(crate) fn undo_moves(&mut self, count: usize) -> Result<(), GameError> {
+        if count == 0 && self.phase() != Phase::Over {
+            return Ok(());
+        }
+        if !self.settings.free_play {
+            return self.take_back(count);
+        }
+        self.truncate(self.first_undone(count)?);
+        Ok(())
+    }
+
+    /// The index of the first event that goes when so many moves are taken back, if they may be.
+    pub(super) fn first_undone(&self, count: usize) -> Result<usize, GameError> {
         if self.phase() == Phase::Over {
             return Err(GameError::Over);
         }
-        if count == 0 {
-            return Ok(());
-        }
         let first_undone = self
             .index_of_move_back(count)
+            .filter(|_| count > 0)
             .ok_or(GameError::NothingToUndo)?;
         let undoes_a_dispute = self.events()[first_undone..]
             .iter()
@@ -32,11 +57,10 @@ impl Game {
         if undoes_a_dispute && !self.settings.free_play {
             return Err(GameError::UndoPastDispute);
         }
-        self.truncate(first_undone);
-        Ok(())
+        Ok(first_undone)
     }
 
-    /// The index in the log of the move `count` moves back, unless stones were set up after it.
+    /// The index among the events of the move `count` moves back, unless stones were set up after it.
     fn index_of_move_back(&self, count: usize) -> Option<usize> {
         let mut moves_seen = 0;
         for (index, event) in self.events().iter().enumerate().rev() {
@@ -51,8 +75,9 @@ impl Game {
         None
     }
 
-    /// Goes back to before the event with this index.
+    /// Goes back to before the event with this index, and leaves no trace in the log.
     pub(crate) fn truncate(&mut self, index: usize) {
+        self.journal.erase_from(index);
         self.history.truncate(&self.settings, index);
     }
 
@@ -63,6 +88,30 @@ impl Game {
             game.truncate(self.events().len() - 1);
         }
         game
+    }
+
+    /// A new game with the same terms, handicap and players, and no clocks.
+    pub(crate) fn restarted(&self) -> Self {
+        let mut game = Self::new(self.settings);
+        for event in self.events().iter().take_while(|event| event.is_set_up()) {
+            let outcome = game.apply(event.clone());
+            debug_assert!(outcome.is_ok(), "the start of a legal game is legal");
+        }
+        game.take_players_of(self);
+        game
+    }
+
+    fn take_players_of(&mut self, other: &Self) {
+        self.name_players(ByColor::from_fn(|color| other.player(color).clone()));
+    }
+
+    /// Names those of the players of whom anything is known, unless the log is full.
+    pub(crate) fn name_players(&mut self, players: ByColor<Player>) {
+        for color in Color::BOTH {
+            if players[color] != Player::default() {
+                _ = self.set_player(color, players[color].clone());
+            }
+        }
     }
 
     pub(crate) fn set_komi(&mut self, komi: Points) {
@@ -84,6 +133,7 @@ impl Game {
                 _ = replayed.apply(event.clone());
             }
         }
+        replayed.take_players_of(self);
         *self = replayed;
     }
 }

@@ -25,9 +25,9 @@ use crate::score::Points;
 ///
 /// let mut settings = Settings::default();
 /// settings.set_rule_set(Rules::Chinese.into());
-/// assert_eq!(settings.rule_set().ko, KoRule::Simple);
-/// settings.set_ko(KoRule::Positional);
 /// assert_eq!(settings.rule_set().ko, KoRule::Positional);
+/// settings.set_ko(KoRule::Simple);
+/// assert_eq!(settings.rule_set().ko, KoRule::Simple);
 /// ```
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 #[serde(from = "StoredSettings", into = "StoredSettings")]
@@ -79,14 +79,17 @@ impl Settings {
         }
     }
 
-    /// Chooses the rules, with their ko rule. The komi stays as it is.
+    /// Chooses the rules. The komi stays as it is.
+    ///
+    /// Rules that have a superko bring it with them. Under those that have none, such as the
+    /// Japanese, the superko that was in force stays, so that the game must still end.
+    /// [`Self::set_ko`] lifts it.
     ///
     /// A game in free play under simple ko leaves superko to its controller, and goes on doing so
     /// whatever the new rules say.
     pub fn set_rule_set(&mut self, rules: RuleSet) {
-        self.ko_override = self
-            .leaves_superko_to_controller()
-            .then_some(KoRule::Simple);
+        let keeps_ko = rules.ko == KoRule::Simple || self.leaves_superko_to_controller();
+        self.ko_override = keeps_ko.then_some(self.enforced_ko());
         self.rules = RuleSet {
             // Territory scoring has no button.
             button: rules.has_button(),

@@ -46,6 +46,16 @@ pub enum Phase {
     Over,
 }
 
+impl Phase {
+    /// The colour that is waited for; none once the game is over.
+    pub fn color(self) -> Option<Color> {
+        match self {
+            Self::Play(color) | Self::Marking(color) => Some(color),
+            Self::Over => None,
+        }
+    }
+}
+
 impl fmt::Display for Phase {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
@@ -176,6 +186,8 @@ impl State {
             Event::Timeout { color } => self.stage = Stage::Uncounted(Uncounted::TimedOut(color)),
             Event::Forfeit { color } => self.stage = Stage::Uncounted(Uncounted::Forfeited(color)),
             Event::Abandon => self.stage = Stage::Uncounted(Uncounted::Abandoned),
+            // These are the journal's concern, and never come here.
+            Event::TakeBack { .. } | Event::StartClocks { .. } | Event::Player { .. } => {}
         }
         Ok(())
     }

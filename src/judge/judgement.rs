@@ -47,7 +47,7 @@ impl Judgement {
         }
     }
 
-    /// The dead stones, sorted.
+    /// Every dead stone, sorted, as [`Game::set_marks`](crate::game::Game::set_marks) takes them.
     pub fn dead(&self) -> Vec<Vertex> {
         self.marks.dead.to_vec()
     }

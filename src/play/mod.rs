@@ -38,6 +38,9 @@
 //! can store the game's log after each request and make a new table for the next, at any point of
 //! play or marking. With the same seed and strength the bot goes on as it would have. Actions,
 //! events and refusals serialise, and can pass between a server and its page as they are.
+//!
+//! A table is for casual games: it has no clocks, and its undo can erase the end of a game from the
+//! log. For a timed game, call the [`Game`](crate::game::Game) and the bot directly.
 
 mod action;
 mod advice;

@@ -129,10 +129,7 @@ impl Table {
 
     /// Who is to move, to mark or to answer the marks; nobody once the game is over.
     pub fn turn(&self) -> Option<Side> {
-        match self.game.phase() {
-            Phase::Play(color) | Phase::Marking(color) => Some(self.side_of(color)),
-            Phase::Over => None,
-        }
+        self.game.waiting_for().map(|color| self.side_of(color))
     }
 
     /// What the person may do now. An action of such a kind can be refused only for its point, and
@@ -250,7 +247,7 @@ impl Table {
             self.bot_marks(&control)?
         } else {
             self.check_may_move(color)?;
-            match self.bot.choose_with(&self.game, color, control)? {
+            match self.bot.choose_in_same_game(&self.game, color, control)? {
                 Decision::Play(choice) => self.play(Side::Bot, choice)?,
                 Decision::Resign => self.resign(Side::Bot)?,
             }
@@ -281,18 +278,6 @@ impl Table {
             Phase::Play(turn) if turn == color => Ok(()),
             Phase::Play(turn) => Err(GameError::OutOfTurn(turn)),
             Phase::Marking(_) => Err(GameError::Stopped),
-            Phase::Over => Err(GameError::Over),
-        }
-    }
-
-    /// Suggested marks may need no toggle, so the game cannot be left to refuse them.
-    fn check_may_mark(&self) -> Result<(), GameError> {
-        let is_proposed = self.game.marking().is_some_and(Marking::proposed);
-        match self.game.phase() {
-            Phase::Marking(_) if is_proposed => Err(GameError::AlreadyProposed),
-            Phase::Marking(turn) if turn == self.person => Ok(()),
-            Phase::Marking(turn) => Err(GameError::OutOfTurn(turn)),
-            Phase::Play(_) => Err(GameError::NotMarking),
             Phase::Over => Err(GameError::Over),
         }
     }
@@ -338,19 +323,17 @@ impl Table {
         if self.game.phase() != Phase::Over {
             return Err(Refusal::NotOver);
         }
-        let events = self.game.events().iter();
-        let set_up_events = events.take_while(|event| event.is_set_up()).count();
-        self.game.truncate(set_up_events);
+        self.game = self.game.restarted();
         self.resumed_from = None;
         self.bot.new_game();
         Ok(TableEvent::NewGame)
     }
 
     fn suggest_marks(&mut self, control: &Control<'_>) -> Result<TableEvent, Refusal> {
-        self.check_may_mark()?;
+        self.game.check_may_mark(self.person)?;
         let marks = self.bot.judge(&self.game).marks();
         control.check_cancelled()?;
-        self.game.set_marks(self.person, marks)?;
+        self.game.replace_marks(self.person, marks)?;
         Ok(self.marked())
     }
 

@@ -10,12 +10,8 @@ pub(super) fn taken_back(game: &Game, person: Color) -> Result<Game, Refusal> {
     if was_ended_by(game, person) {
         return Ok(earlier);
     }
-    let replies = earlier
-        .moves()
-        .rev()
-        .position(|(color, _)| color == person)
-        .ok_or(Refusal::NotMovedYet)?;
-    earlier.undo_moves(replies + 1)?;
+    let moves = earlier.moves_back_to(person).ok_or(Refusal::NotMovedYet)?;
+    earlier.undo_moves(moves)?;
     Ok(earlier)
 }
 

@@ -8,7 +8,7 @@ use super::svg;
 use super::workings::workings;
 use crate::board::{ByColor, Color, Vertex};
 use crate::bot::Bot;
-use crate::game::{Game, GameResult, Marks, ShortResult};
+use crate::game::{CountedPoints, Game, GameResult, Marks, ShortResult};
 use crate::sgf::Warning;
 use crate::text::{printable, printable_json};
 
@@ -37,6 +37,8 @@ struct CountJson<'a> {
     result: &'a GameResult,
     dead: Vec<Vertex>,
     seki: Vec<Vertex>,
+    /// None for an unfinished game.
+    points: Option<CountedPoints>,
     /// `record` if the marks are the players', else `engine`.
     marked_by: &'static str,
     recorded: Option<&'a str>,
@@ -190,6 +192,8 @@ impl Serialize for CountReport<'_> {
         } else {
             "engine"
         };
+        let dead = self.marks.dead.to_vec();
+        let points = (!unfinished).then(|| self.game.points(&dead, &seki));
         let json = CountJson {
             black: &self.info.players.black,
             white: &self.info.players.white,
@@ -198,8 +202,9 @@ impl Serialize for CountReport<'_> {
             height: size.height(),
             score: (!unfinished).then(|| self.result.short_form()),
             result: &self.result,
-            dead: self.marks.dead.to_vec(),
+            dead,
             seki,
+            points,
             marked_by,
             recorded: self.info.result_text.as_deref(),
             differs: self.differs_from_record(),

@@ -48,6 +48,8 @@ fn reviewed_move(reviewed: &ReviewedRecord<'_>, index: usize) -> Value {
         "judged": review.is_judged(index),
         "loss": tenths(review.loss(index)),
         "best": review.positions[index].best(),
+        "variation": review.positions[index].analysis.best().variation,
+        "lead_before": tenths(review.positions[index].black_lead()),
         "lead": tenths(review.positions[index + 1].black_lead()),
     });
     if let Some((_, fate)) = review.fate(index + 1) {

@@ -11,6 +11,8 @@
 //!                                                     3 - 4      (if annotated)
 //! ```
 
+use std::ops::Range;
+
 use super::from_game::{komi_text, rules_text};
 use super::node::{Node, NodeId};
 use super::point::moves;
@@ -19,7 +21,7 @@ use super::set_up::is_set_up;
 use super::tree::Record;
 use super::{ending, marking};
 use crate::board::Color;
-use crate::game::{Event, Game, Settings};
+use crate::game::{Game, Settings};
 
 impl Record {
     /// This record with `game` as its first game's main line. `resumed` is what the record was read
@@ -46,8 +48,9 @@ impl Record {
         }
 
         // The record has every set-up already, since none can be added or taken back.
-        let new_events = events_after(game, shared_moves).filter(|event| !event.is_set_up());
-        let last = record.append_events(fork, new_events, game.settings().size);
+        let new_events =
+            events_after(game, shared_moves).filter(|&index| !game.events()[index].is_set_up());
+        let last = record.append_events(fork, game, new_events);
         ending::write(&mut record, last, game);
 
         if last == fork && !old_lines.is_empty() {
@@ -143,11 +146,11 @@ impl Record {
     }
 }
 
-/// The events that follow the game's first `count` moves.
-fn events_after(game: &Game, count: usize) -> impl Iterator<Item = &Event> {
-    let mut events = game.events().iter();
+/// The indices of the events that follow the game's first `count` moves.
+fn events_after(game: &Game, count: usize) -> Range<usize> {
+    let mut indices = 0..game.events().len();
     for _ in 0..count {
-        events.find(|event| event.as_move().is_some());
+        indices.find(|&index| game.events()[index].as_move().is_some());
     }
-    events
+    indices
 }

@@ -1,7 +1,7 @@
 //! Why a file is refused.
 
 use super::limits::{MAX_BYTES, MAX_EDITS, MAX_NODES, MAX_VALUES};
-use crate::game::GameError;
+use crate::game::{GameError, LogError};
 
 /// How many characters of a value a message quotes.
 const EXCERPT_LENGTH: usize = 40;
@@ -55,6 +55,9 @@ pub enum SgfError {
     /// The main line edits the board too often.
     #[error("the game sets up or marks stones more than {MAX_EDITS} times")]
     TooManyEdits,
+    /// The file is an event log, which cannot be replayed.
+    #[error(transparent)]
+    Log(#[from] LogError),
     /// A line of a GIB, NGF or UGF file cannot be read.
     #[error("line {number}: \"{text}\" is not {expected}")]
     Line {

@@ -4,20 +4,21 @@ use super::header::SUICIDE;
 use super::node::{Node, NodeId};
 use super::point::{write_move, write_points, write_size};
 use super::tree::Record;
-use super::{ending, marking};
+use super::{ending, marking, players, time};
 use crate::board::{Board, Color, Size};
 use crate::game::{Event, Game, Settings};
 
 const PROGRAM: &str = concat!("go-gtp:", env!("CARGO_PKG_VERSION"));
 
 impl Record {
-    /// A record of the game with its result (`RE`) and agreed marks (`TB`, `TW`), which reads back
-    /// the same.
+    /// A record of the game with its players, its clocks (`TM`, `OT`, `BL`, `WL`), its result (`RE`)
+    /// and agreed marks (`TB`, `TW`). It reads back the same, but for the clocks and for moves that
+    /// were taken back, which only the game's log holds.
     pub fn from_game(game: &Game) -> Self {
         let mut record = Self::empty();
         let root = record.add_game();
         write_header(record.node_mut(root), game);
-        let last = record.append_events(root, game.events(), game.settings().size);
+        let last = record.append_events(root, game, 0..game.events().len());
         ending::write(&mut record, last, game);
         record
     }
@@ -33,22 +34,27 @@ impl Record {
         root
     }
 
-    /// Writes the events on from the node `last`, and returns the new last node.
+    /// Writes the game's events with these indices on from the node `last`, and returns the new
+    /// last node.
     ///
     /// Each move and each set-up gets a node, except that a set-up which comes first goes into
     /// `last`. The steps of the marking go into the node before them.
-    pub(super) fn append_events<'a>(
+    pub(super) fn append_events(
         &mut self,
         mut last: NodeId,
-        events: impl IntoIterator<Item = &'a Event>,
-        size: Size,
+        game: &Game,
+        indices: impl Iterator<Item = usize>,
     ) -> NodeId {
-        for (index, event) in events.into_iter().enumerate() {
+        for index in indices {
+            let event = &game.events()[index];
             let needs_node = event.as_move().is_some() || (event.is_set_up() && index > 0);
             if needs_node {
                 last = self.add_child(last);
             }
-            write_event(self.node_mut(last), event, size);
+            write_event(self.node_mut(last), event, game.settings().size);
+            if let (Some((mover, _)), Some(clocks)) = (event.as_move(), game.clocks_after(index)) {
+                time::write_clock(self.node_mut(last), mover, clocks[mover]);
+            }
         }
         last
     }
@@ -76,6 +82,12 @@ fn write_header(root: &mut Node, game: &Game) {
     }
     if game.handicap() > 0 {
         root.add("HA", &game.handicap().to_string());
+    }
+    for color in Color::BOTH {
+        players::write(root, color, game.player(color));
+    }
+    if let Some(control) = game.time_control() {
+        time::write_control(root, control);
     }
 }
 

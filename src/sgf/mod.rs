@@ -18,8 +18,8 @@
 //   bytes --decode--> text --parse or import--> Record --to_game, replay--> Game
 //                     text <------write-------- Record <----from_game------ Game
 //
-// `header`, `komi`, `handicap`, `set_up`, `marking`, `result` and `ending` each know what one kind
-// of property means.
+// `header`, `komi`, `handicap`, `set_up`, `marking`, `players`, `time`, `result` and `ending` each
+// know what one kind of property means.
 mod continuation;
 mod decode;
 mod doubts;
@@ -42,6 +42,7 @@ mod read;
 mod replay;
 mod result;
 mod set_up;
+mod time;
 mod to_game;
 mod tree;
 mod warning;

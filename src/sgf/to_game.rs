@@ -13,7 +13,7 @@ impl Record {
     /// [`Self::warnings`] says what was ignored. A counted result is only taken over together with
     /// its territory marks.
     pub fn to_game(&self, defaults: Settings) -> Result<Game, SgfError> {
-        Ok(self.replay(defaults, None)?.game)
+        Ok(self.with_players(self.replay(defaults, None)?.game))
     }
 
     /// As [`Self::to_game`], but a refereed game that can be played on: turns alternate, and
@@ -21,7 +21,7 @@ impl Record {
     /// refused. Play that goes on after two passes counts as a dispute.
     ///
     /// A record from [`Self::from_game`] resumes as an equal game, even in the middle of the
-    /// marking.
+    /// marking. Its clocks are not started, since a record does not say when each move was made.
     ///
     /// ```
     /// use go_gtp::game::Settings;
@@ -33,7 +33,12 @@ impl Record {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn resume(&self, defaults: Settings) -> Result<Game, SgfError> {
-        Ok(self.replay_refereed(defaults)?.game)
+        Ok(self.with_players(self.replay_refereed(defaults)?.game))
+    }
+
+    fn with_players(&self, mut game: Game) -> Game {
+        game.name_players(self.players());
+        game
     }
 
     /// As [`Self::resume`].

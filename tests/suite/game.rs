@@ -3,8 +3,8 @@
 use go_gtp::board::Color::{Black, White};
 use go_gtp::board::{ByColor, Color, IllegalMove, Move, Vertex};
 use go_gtp::game::{
-    Event, Game, GameError, KoRule, LogError, Phase, ResultKind, Rules, ScoredBy, Settings,
-    fixed_handicap,
+    Entry, Event, Game, GameError, KoRule, LogError, Phase, ResultKind, Rules, ScoredBy, Settings,
+    Timestamp, fixed_handicap,
 };
 use go_gtp::score::Points;
 use go_gtp::sgf::Record;
@@ -72,6 +72,47 @@ fn a_dead_mark_covers_the_chain_and_is_logged_at_its_canonical_point() {
     );
     assert_eq!(game.toggle_seki(Black, at("A5")), Ok(true));
     assert_eq!(game.marking().unwrap().dead_points(), []);
+}
+
+#[test]
+fn a_list_of_stones_is_marked_in_one_call_or_not_at_all() {
+    let mut game = stopped(|_| ());
+    game.toggle_seki(Black, at("B1")).unwrap();
+    for dead in ["A5 A6", "A6"] {
+        game.set_marks(Black, &points(dead), &[]).unwrap();
+        let marking = game.marking().unwrap();
+        assert_eq!(marking.dead_points(), points("A5 A6"));
+        assert_eq!(marking.seki_points(), []);
+    }
+
+    let log = game.to_json();
+    assert!(game.set_marks(Black, &points("C1 D1"), &[]).is_err());
+    assert!(game.set_marks(Black, &points("A5"), &points("A6")).is_err());
+    let unchanged = game.set_marks(White, &points("A5"), &[]);
+    assert_eq!(unchanged, Err(GameError::OutOfTurn(Black)));
+    assert_eq!(game.to_json(), log);
+}
+
+#[test]
+fn the_counted_points_are_those_of_the_result() {
+    let game = stopped(|_| ());
+    let dead = points("A5 A6");
+    let counted = game.points(&dead, &[]);
+    assert_eq!(counted.territory.black.len(), 14);
+    assert!(counted.territory.black.contains(&at("A5")));
+    assert_eq!(counted.territory.white.len(), 17);
+    assert_eq!(counted.area.white.len(), 28);
+}
+
+#[test]
+fn rules_without_a_superko_leave_the_referee_its_own() {
+    let ko_under = |rules: Rules| {
+        let mut settings = Settings::default();
+        settings.set_rule_set(rules.into());
+        settings.rule_set().ko
+    };
+    assert_eq!(ko_under(Rules::Japanese), KoRule::Positional);
+    assert_eq!(ko_under(Rules::Aga), KoRule::Situational);
 }
 
 #[test]
@@ -244,14 +285,14 @@ fn a_log_with_an_illegal_event_or_an_unknown_format_is_refused() {
         Err(LogError::Illegal { number: 3, cause })
     );
     assert_eq!(
-        Game::from_json(r#"{"format":4,"other":[]}"#),
-        Err(LogError::Format(4))
+        Game::from_json(r#"{"format":5,"other":[]}"#),
+        Err(LogError::Format(5))
     );
-    assert!(serde_json::from_str::<Game>(&log.replace("\"format\": 1", "\"format\": 4")).is_err());
+    assert!(serde_json::from_str::<Game>(&log.replace("\"format\": 1", "\"format\": 5")).is_err());
 }
 
 /// Any event for a 4x4 board. Some points are off it, and endings are rare so that games get far.
-fn any_event() -> impl Strategy<Value = Event> {
+pub fn any_event() -> impl Strategy<Value = Event> {
     let color = || prop::sample::select(vec![Black, White]);
     let point = || (0..5_usize, 0..4_usize).prop_map(|(x, y)| Vertex::new(x, y).unwrap());
     let ending = prop_oneof![
@@ -272,7 +313,7 @@ fn any_event() -> impl Strategy<Value = Event> {
 }
 
 /// Whether the colour can take the game forward, other than by giving up.
-fn can_act(game: &Game, color: Color) -> bool {
+fn can_act(game: &Game, color: Color, time: Option<Timestamp>) -> bool {
     let events = [
         Event::Play {
             color,
@@ -284,7 +325,7 @@ fn can_act(game: &Game, color: Color) -> bool {
     ];
     events
         .into_iter()
-        .any(|event| game.clone().apply(event).is_ok())
+        .any(|event| game.clone().append(Entry { event, time }).is_ok())
 }
 
 fn assert_same_game(game: &Game, expected: &Game) {
@@ -294,10 +335,10 @@ fn assert_same_game(game: &Game, expected: &Game) {
     assert_eq!(game.marking(), expected.marking());
 }
 
-fn assert_only_the_waiting_colour_can_act(game: &Game) {
+pub fn assert_only_the_waiting_colour_can_act(game: &Game, time: Option<Timestamp>) {
     for color in Color::BOTH {
         let is_waited_for = [Phase::Play(color), Phase::Marking(color)].contains(&game.phase());
-        assert_eq!(can_act(game, color), is_waited_for, "{color}");
+        assert_eq!(can_act(game, color, time), is_waited_for, "{color}");
     }
     assert_eq!(game.result().is_some(), game.phase() == Phase::Over);
 }
@@ -328,7 +369,7 @@ proptest! {
             if game.apply(event).is_err() {
                 assert_same_game(&game, &before);
             }
-            assert_only_the_waiting_colour_can_act(&game);
+            assert_only_the_waiting_colour_can_act(&game, None);
         }
         assert_reads_back(&game);
 

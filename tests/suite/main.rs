@@ -5,6 +5,7 @@ mod analysis;
 mod board;
 mod bot;
 mod cli;
+mod clocks;
 mod control;
 mod fetching;
 mod files;
@@ -32,6 +33,7 @@ mod score;
 mod settings;
 mod sgf;
 mod show;
+mod site;
 mod solve;
 mod sore_loser;
 #[cfg(unix)]

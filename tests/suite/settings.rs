@@ -143,6 +143,9 @@ fn logs_of_each_format_are_written_back_byte_for_byte() {
 fn a_ko_rule_set_apart_is_enforced_but_leaves_the_rules_their_name() {
     let mut settings = Settings::new(size(2));
     settings.set_rule_set(Rules::Chinese.into());
+    assert!(refuses_a_long_repetition(settings));
+
+    settings.set_ko(KoRule::Simple);
     assert!(!refuses_a_long_repetition(settings));
 
     settings.set_ko(KoRule::Positional);

@@ -91,6 +91,7 @@ pub(super) fn game_settings(flags: &EngineFlags, config: &Config) -> anyhow::Res
 
     let mut settings = Settings::new(size);
     settings.set_rule_set(rules);
+    settings.set_ko(rules.ko);
     settings.komi = given_komi.unwrap_or(rules.default_komi());
     Ok(settings)
 }

@@ -28,7 +28,7 @@ const CHUNK_EVENTS: usize = 100_000;
     after_help = "The record's komi and rules are used; --komi and --rules apply where it has none."
 )]
 pub struct Args {
-    /// SGF, GIB, NGF or UGF files, or folders of them; - is standard input
+    /// SGF, GIB, NGF or UGF files, folders of them, or event logs; - is standard input
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     /// Print one line of JSON for each game

@@ -5,6 +5,11 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::milliseconds;
+use crate::game::event::no_fields;
+
+/// Ten years. With this limit no sum of a game's times can overflow.
+const LONGEST_TIME: Duration = Duration::from_secs(10 * 365 * 24 * 60 * 60);
+const MOST_PERIODS: u32 = 1000;
 
 /// Unless the host says otherwise, a step of the marking may take at least this long.
 const LEAST_MARKING_TIME: Duration = Duration::from_secs(180);
@@ -48,6 +53,7 @@ pub struct TimeControl {
 pub enum Overtime {
     /// Absolute time, or sudden death.
     #[default]
+    #[serde(deserialize_with = "no_fields")]
     None,
     /// Japanese byo-yomi. A move within a period keeps it, and a period that runs out is lost.
     ByoYomi {
@@ -79,6 +85,22 @@ pub enum Overtime {
         #[serde(default, skip_serializing_if = "Option::is_none")]
         most_per_move: Option<Duration>,
     },
+}
+
+/// Why a game cannot be played with a time control.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum TimeControlError {
+    /// The flag would fall at once.
+    #[error("the time control leaves no time for a move, a period or the marking")]
+    NoTime,
+    /// The number of periods or stones is out of range.
+    #[error("overtime needs from 1 to {MOST_PERIODS} periods or stones")]
+    Count,
+    /// One of the times is out of range.
+    #[error("no time of a time control may be over ten years")]
+    TooLong,
 }
 
 impl TimeControl {
@@ -128,5 +150,59 @@ impl TimeControl {
             .max(self.main / MAIN_TIME_PER_MARKING_TIME)
             .max(renewed);
         self.marking.unwrap_or(usual)
+    }
+
+    /// This control in whole milliseconds, as a log holds it, if a game can be played with it.
+    pub(in crate::game) fn checked(self) -> Result<Self, TimeControlError> {
+        let overtime = match self.overtime {
+            Overtime::None => Overtime::None,
+            Overtime::ByoYomi { period, periods } => Overtime::ByoYomi {
+                period: some_time(period)?,
+                periods: some_count(periods)?,
+            },
+            Overtime::Canadian { period, stones } => Overtime::Canadian {
+                period: some_time(period)?,
+                stones: some_count(stones)?,
+            },
+            Overtime::Fischer {
+                increment,
+                most_held,
+                most_per_move,
+            } => Overtime::Fischer {
+                increment: any_time(increment)?,
+                most_held: most_held.map(some_time).transpose()?,
+                most_per_move: most_per_move.map(some_time).transpose()?,
+            },
+        };
+        let main = match overtime {
+            Overtime::ByoYomi { .. } | Overtime::Canadian { .. } => any_time(self.main)?,
+            Overtime::None | Overtime::Fischer { .. } => some_time(self.main)?,
+        };
+        Ok(Self {
+            main,
+            overtime,
+            marking: self.marking.map(some_time).transpose()?,
+        })
+    }
+}
+
+fn any_time(time: Duration) -> Result<Duration, TimeControlError> {
+    if time > LONGEST_TIME {
+        return Err(TimeControlError::TooLong);
+    }
+    Ok(Duration::from_millis(milliseconds::of(time)))
+}
+
+fn some_time(time: Duration) -> Result<Duration, TimeControlError> {
+    match any_time(time)? {
+        Duration::ZERO => Err(TimeControlError::NoTime),
+        time => Ok(time),
+    }
+}
+
+fn some_count(count: u32) -> Result<u32, TimeControlError> {
+    match count {
+        1..=MOST_PERIODS => Ok(count),
+        _ => Err(TimeControlError::Count),
     }
 }

@@ -10,22 +10,13 @@ use super::fields::{Complaint, Fields};
 use super::game::QueriedGame;
 use super::values::{Checked, color, count, integer, list, point, real};
 use crate::board::{Color, Size};
-use crate::katago::{Config, ConfigError, MAX_PV_LEN, MAX_RESTRICTIONS, setting_text};
+use crate::katago::{Config, MAX_PV_LEN, MAX_RESTRICTIONS, Unused, setting_text};
 use crate::search::Restriction;
 
 const MAX_RESTRICTION_DEPTH: usize = 1_000_000_000;
 const MAX_PRIORITY: i64 = (1 << 62) - 1;
 /// KataGo's way of saying that there is no limit.
 const MAX_VISITS: i64 = 1 << 50;
-/// An unknown setting that begins with one of these is accepted without effect or warning, since
-/// clients send them with every query.
-const IGNORED_SETTINGS: [&str; 5] = [
-    "antiMirror",
-    "rootNumSymmetriesToSample",
-    "conservativePass",
-    "preventCleanupPhase",
-    "humanSL",
-];
 
 pub(super) struct AnalysisQuery {
     pub id: String,
@@ -68,7 +59,7 @@ impl AnalysisQuery {
 
         let mut config = defaults.clone();
         let override_settings = |value: &Value| override_settings(value, &mut config);
-        let unknown_settings = fields
+        let unused_settings = fields
             .optional("overrideSettings", override_settings)?
             .unwrap_or_default();
         read_setting_fields(&mut fields, &mut config)?;
@@ -79,9 +70,9 @@ impl AnalysisQuery {
         let includes = Includes::read(&mut fields)?;
 
         let mut warnings = Vec::new();
-        if !unknown_settings.is_empty() {
-            let message = format!("Unknown settings: {}", unknown_settings.join(", "));
-            warnings.push(Complaint::new("overrideSettings", message));
+        if !unused_settings.is_empty() {
+            let reports: Vec<String> = unused_settings.iter().map(Unused::to_string).collect();
+            warnings.push(Complaint::new("overrideSettings", reports.join("; ")));
         }
         if config.warns_of_unused_fields {
             for field in fields.unread_names() {
@@ -153,19 +144,14 @@ fn read_turns(fields: &mut Fields, last_turn: usize) -> Result<Vec<QueriedTurn>,
     Ok(turns)
 }
 
-/// Returns the names that are unknown, for a warning.
-fn override_settings(value: &Value, config: &mut Config) -> Checked<Vec<String>> {
-    let is_ignored = |name: &str| IGNORED_SETTINGS.iter().any(|start| name.starts_with(start));
-    let mut unknown = Vec::new();
+/// Returns those that have no effect, for a warning.
+fn override_settings(value: &Value, config: &mut Config) -> Checked<Vec<Unused>> {
+    let mut unused = Vec::new();
     for (name, value) in value.as_object().ok_or("Must be an object")? {
-        match config.set(name, &setting_text(value)) {
-            Ok(()) => {}
-            Err(ConfigError::Unknown(_)) if is_ignored(name) => {}
-            Err(ConfigError::Unknown(name)) => unknown.push(name),
-            Err(cause) => return Err(cause.to_string()),
-        }
+        let outcome = Unused::if_unknown(config.set_live(name, &setting_text(value)));
+        unused.extend(outcome.map_err(|cause| cause.to_string())?);
     }
-    Ok(unknown)
+    Ok(unused)
 }
 
 /// The settings that are fields of the query itself. They win over `overrideSettings`.

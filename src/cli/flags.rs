@@ -11,7 +11,7 @@ use crate::board::Size;
 use crate::bot::{Level, Options, Rank, Strength};
 use crate::game::{RuleSet, Settings};
 use crate::gtp::Engine;
-use crate::katago::Config;
+use crate::katago::{Config, Unused};
 use crate::net::{Kernel, Network, Precision};
 use crate::score::Points;
 
@@ -154,7 +154,7 @@ impl EngineFlags {
             let (name, value) = setting
                 .split_once('=')
                 .with_context(|| format!("write --param NAME=VALUE, not {setting:?}"))?;
-            config.set_live(name.trim(), value)?;
+            config.set_live(name.trim(), value)?.inspect(Unused::warn);
         }
         Ok(config)
     }

@@ -1,47 +1,34 @@
-//! KataGo's settings as typed fields, and their defaults. `keys.rs` has KataGo's name for each.
+//! KataGo's settings as typed fields, and their defaults. `table.rs` has KataGo's name for each.
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
+use super::keys::ConfigError;
 use crate::board::{Color, Size};
 use crate::bot::{ResignRule, STOCK_VISITS};
 use crate::game::RuleSet;
 use crate::net::Profile;
 use crate::score::Points;
-use crate::search::{ParamError, SearchParams};
+use crate::search::SearchParams;
 
 /// KataGo's default for analysis, in both protocols.
 const KATAGO_WIDE_ROOT_NOISE: f32 = 0.04;
 /// The most positions in a batch of JSON analysis, if the network is a large one.
 const LARGE_NETWORK_BATCH: f32 = 8.0;
 
-#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-pub(crate) enum ConfigError {
-    #[error("{0:.60?} is not a parameter")]
-    Unknown(String),
-    #[error("{key} must be {expected}, not {value:.60?}")]
-    Value {
-        key: &'static str,
-        expected: String,
-        value: String,
-    },
-}
-
-impl From<ParamError> for ConfigError {
-    fn from(error: ParamError) -> Self {
-        match error {
-            ParamError::Unknown(name) => Self::Unknown(name),
-            ParamError::Value { name, range, value } => Self::Value {
-                key: name,
-                expected: format!("a number from {range}"),
-                value,
-            },
-        }
-    }
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Protocol {
+    Gtp,
+    Json,
 }
 
 /// The default is what bare `go-gtp` does.
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Config {
+    pub(super) protocol: Protocol,
+    /// What was given for the keys that have no effect, by their names in the table.
+    pub(super) idle_values: BTreeMap<&'static str, String>,
+
     // The search.
     pub search: SearchParams,
     pub max_visits: Option<u32>,
@@ -87,7 +74,7 @@ pub(crate) struct Config {
     // The start of `go-gtp gtp`.
     pub rules: Option<RuleSet>,
     /// These apply after `rules`, whichever was given first.
-    pub(super) rule_fields: Vec<RuleField>,
+    pub(super) rule_fields: RuleFields,
     pub default_size: Option<Size>,
     /// In place of any that the controller sends.
     pub forced_komi: Option<Points>,
@@ -103,7 +90,34 @@ pub(crate) struct NamedProfile {
     pub profile: Profile,
 }
 
-/// A field of KataGo's JSON for rules.
+/// The fields of KataGo's JSON for rules that were given.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub(super) struct RuleFields {
+    pub ko: Option<RuleField>,
+    pub scoring: Option<RuleField>,
+    pub tax: Option<RuleField>,
+    pub suicide: Option<RuleField>,
+    pub button: Option<RuleField>,
+    pub bonus: Option<RuleField>,
+    pub friendly_pass: Option<RuleField>,
+}
+
+impl RuleFields {
+    fn given(&self) -> impl Iterator<Item = (&str, &str)> {
+        let fields = [
+            &self.ko,
+            &self.scoring,
+            &self.tax,
+            &self.suicide,
+            &self.button,
+            &self.bonus,
+            &self.friendly_pass,
+        ];
+        let given = fields.into_iter().flatten();
+        given.map(|field| (field.name, field.value.as_str()))
+    }
+}
+
 #[derive(Debug, Clone, PartialEq)]
 pub(super) struct RuleField {
     pub name: &'static str,
@@ -114,6 +128,9 @@ impl Default for Config {
     fn default() -> Self {
         let resign_rule = ResignRule::default();
         Self {
+            protocol: Protocol::Gtp,
+            idle_values: BTreeMap::new(),
+
             search: SearchParams::default(),
             max_visits: None,
             max_playouts: None,
@@ -141,7 +158,7 @@ impl Default for Config {
             takes_black_moves_for_handicap: true,
 
             rules: None,
-            rule_fields: Vec::new(),
+            rule_fields: RuleFields::default(),
             default_size: None,
             forced_komi: None,
             chats_for_ogs: false,
@@ -165,6 +182,7 @@ impl Config {
     /// moves before the root. Each turn of a game can then use the evaluations of the turn before.
     pub fn katago_analysis() -> Self {
         Self {
+            protocol: Protocol::Json,
             max_visits: Some(STOCK_VISITS),
             wide_root_noise: KATAGO_WIDE_ROOT_NOISE,
             pv_len: 15,
@@ -188,12 +206,10 @@ impl Config {
 
     /// The rules given by name and by field; none if neither was.
     pub fn rule_set(&self) -> Result<Option<RuleSet>, ConfigError> {
-        if self.rule_fields.is_empty() {
+        if self.rule_fields == RuleFields::default() {
             return Ok(self.rules);
         }
-        let fields = self.rule_fields.iter();
-        let fields = fields.map(|field| (field.name, field.value.as_str()));
-        match RuleSet::with_fields(self.rules, fields) {
+        match RuleSet::with_fields(self.rules, self.rule_fields.given()) {
             Ok(rules) => Ok(Some(rules)),
             // Each field was checked as it was set, and only this pair can conflict.
             Err(_) => Err(ConfigError::Value {

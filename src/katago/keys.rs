@@ -1,167 +1,264 @@
-//! Each setting under KataGo's name for it. The search's parameters keep their own table of names.
+//! Reading and changing a [`Config`] by the names in the table.
 
-use super::config::{Config, ConfigError, RuleField};
-use super::values::{
-    MAX_PV_LEN, Parsed, flag, komi, lag, number, profile, rules, seconds, show, show_lag,
-    show_profile, show_seconds, show_side, show_threads, show_visits, side, size, threads, visits,
-};
-use crate::game::RuleSet;
-use crate::search::SearchParams;
+use std::fmt;
 
-struct Key {
-    name: &'static str,
-    set: fn(&mut Config, &str) -> Parsed<()>,
-    /// A key that has this is *live*: GTP can read it, and change it while the engine runs.
-    get: Option<fn(&Config) -> String>,
+use super::config::{Config, Protocol};
+use super::key::{Key, Kind};
+use super::table::SECTIONS;
+use super::values::{Flag, Values};
+
+/// An unknown name is taken for a misspelling of a key that is at most this many edits away.
+const MOST_TYPOS: usize = 2;
+/// No key is nearly so long, so a longer name is not compared with them.
+const LONGEST_NAME: usize = 100;
+
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub(crate) enum ConfigError {
+    #[error("{0:.60?} is not a parameter{hint}", hint = spelling_hint(.0))]
+    Unknown(String),
+    #[error("{key} must be {expected}, not {value:.60?}")]
+    Value {
+        key: &'static str,
+        expected: String,
+        value: String,
+    },
 }
 
-/// Each row is a key's name, its field, how its value is read and, if it is live, how it is shown.
-macro_rules! keys {
-    (@getter $field:ident) => { None };
-    (@getter $field:ident, $show:expr) => { Some(|config| $show(config.$field.clone())) };
-    ($($name:literal => $field:ident, $read:expr $(, $show:expr)?;)*) => {
-        &[$(Key {
-            name: $name,
-            set: |config, text| {
-                config.$field = $read(text)?;
-                Ok(())
-            },
-            get: keys!(@getter $field $(, $show)?),
-        }),*]
-    };
+/// A setting that was taken and has no effect, or not all of it. The user must be told.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct Unused {
+    name: String,
+    reason: String,
 }
 
-/// Where a field has two names, the live one is that of KataGo's GTP and the other that of its JSON
-/// protocol.
-const KEYS: &[Key] = keys! {
-    "maxVisits" => max_visits, visits, show_visits;
-    "maxPlayouts" => max_playouts, visits, show_visits;
-    "maxTime" => max_time, seconds, show_seconds;
-    "numSearchThreads" => search_threads, threads, show_threads;
-    "numSearchThreadsPerAnalysisThread" => search_threads, threads;
-    "playoutDoublingAdvantage" => playout_advantage, |text| number(text, -3.0..=3.0), show;
-    "playoutDoublingAdvantagePla" => advantaged, side, show_side;
+/// What became of a setting: it is in force or cannot matter, it is unused, or it is refused.
+pub(crate) type Outcome = Result<Option<Unused>, ConfigError>;
 
-    "allowResignation" => allows_resignation, flag, show;
-    "resignThreshold" => resign_threshold, |text| number(text, -1.0..=0.0), show;
-    "resignConsecTurns" => resign_turns, |text| number(text, 1..=100), show;
-    "lagBuffer" => lag_buffer, lag, show_lag;
-    "ponderingEnabled" => ponders, flag, show;
-    "maxTimePondering" => max_time_pondering, seconds, show_seconds;
+impl Unused {
+    fn new(name: &str, reason: impl Into<String>) -> Self {
+        Self {
+            name: name.to_owned(),
+            reason: reason.into(),
+        }
+    }
 
-    "reportAnalysisWinratesAs" => reported_for, side, show_side;
-    "analysisPVLen" => pv_len, |text| number(text, 1..=MAX_PV_LEN), show;
-    "analysisWideRootNoise" => wide_root_noise, |text| number(text, 0.0..=5.0), show;
-    "wideRootNoise" => wide_root_noise, |text| number(text, 0.0..=5.0);
-    "analysisIgnorePreRootHistory" => ignores_history, flag, show;
-    "ignorePreRootHistory" => ignores_history, flag;
+    /// For where an unknown key is no error, since it may be that of a later KataGo.
+    pub fn if_unknown(outcome: Outcome) -> Outcome {
+        let Err(ConfigError::Unknown(name)) = outcome else {
+            return outcome;
+        };
+        let reason = format!("there is no such key{}", spelling_hint(&name));
+        Ok(Some(Self::new(&name, reason)))
+    }
 
-    "humanSLProfile" => human_profile, profile, show_profile;
-    "humanSLChosenMoveProp" => human_move_share, |text| number(text, 0.0..=1.0), show;
+    pub fn warn(&self) {
+        tracing::warn!("{self}");
+    }
+}
 
-    "numAnalysisThreads" => analysis_threads, |text| number(text, 1..=16_384);
-    "warnUnusedFields" => warns_of_unused_fields, flag;
-    "assumeMultipleStartingBlackMovesAreHandicap" => takes_black_moves_for_handicap, flag;
+impl fmt::Display for Unused {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let name = self.name.escape_debug().to_string();
+        write!(f, "{name:.60} is unused: {}", self.reason)
+    }
+}
 
-    "rules" => rules, rules;
-    "defaultBoardSize" => default_size, size;
-    "ignoreGTPAndForceKomi" => forced_komi, komi;
-    "ogsChatToStderr" => chats_for_ogs, flag;
-    "startupPrintMessageToStderr" => announces_start, flag;
-};
+pub(super) fn all_keys() -> impl Iterator<Item = &'static Key> {
+    SECTIONS.iter().flat_map(|section| section.keys)
+}
 
-/// The keys that change one field of the rules, each with that field's name in KataGo's JSON.
-const RULE_KEYS: [(&str, &str); 7] = [
-    ("koRule", "ko"),
-    ("scoringRule", "scoring"),
-    ("taxRule", "tax"),
-    ("multiStoneSuicideLegal", "suicide"),
-    ("hasButton", "hasButton"),
-    ("whiteHandicapBonus", "whiteHandicapBonus"),
-    ("friendlyPassOk", "friendlyPassOk"),
-];
+fn find_key(name: &str) -> Result<&'static Key, ConfigError> {
+    let key = all_keys().find(|key| key.is_named(name));
+    key.ok_or_else(|| ConfigError::Unknown(name.to_owned()))
+}
 
-fn find_key(name: &str) -> Option<&'static Key> {
-    KEYS.iter().find(|key| key.name == name)
+/// Names the key that was probably meant, or is empty.
+fn spelling_hint(name: &str) -> String {
+    if name.len() > LONGEST_NAME {
+        return String::new();
+    }
+    let name = name.to_lowercase();
+    let typos = |key: &&Key| strsim::osa_distance(&key.name.to_lowercase(), &name);
+    match all_keys().min_by_key(typos) {
+        Some(key) if typos(&key) <= MOST_TYPOS => format!(" (is {} meant?)", key.name),
+        _ => String::new(),
+    }
 }
 
 impl Config {
-    /// The names that can be read, and changed while the engine runs.
-    pub fn live_names() -> impl Iterator<Item = &'static str> {
-        let live_keys = KEYS.iter().filter(|key| key.get.is_some());
-        let search_params = SearchParams::NAMES.iter().copied();
-        live_keys.map(|key| key.name).chain(search_params)
+    /// For `kata-list-params`: the keys that GTP can change, and the others that have a value.
+    pub fn listed_names() -> impl Iterator<Item = &'static str> {
+        let is_listed = |key: &&Key| match key.kind {
+            Kind::Works { scope, .. } => scope.is_live_in(Protocol::Gtp),
+            Kind::Moot { usual } | Kind::Unused { usual } => usual.is_some(),
+        };
+        all_keys().filter(is_listed).map(|key| key.name)
     }
 
-    /// The value of one of the [`Self::live_names`].
     pub fn get(&self, name: &str) -> Result<String, ConfigError> {
-        match find_key(name).and_then(|key| key.get) {
-            Some(get) => Ok(get(self)),
-            None => Ok(self.search.get(name)?.to_string()),
-        }
+        let key = find_key(name)?;
+        Ok(match key.kind {
+            Kind::Works { get, .. } => get(self),
+            Kind::Moot { usual } | Kind::Unused { usual } => {
+                let given = self.idle_values.get(key.name).map(String::as_str);
+                given.or(usual).unwrap_or_default().to_owned()
+            }
+        })
     }
 
-    /// Changes nothing if it fails.
-    pub fn set(&mut self, name: &str, value: &str) -> Result<(), ConfigError> {
-        let bad_value = |key, expected| ConfigError::Value {
-            key,
+    /// Takes a setting before the engine starts. Changes nothing if it fails.
+    pub fn set(&mut self, name: &str, value: &str) -> Outcome {
+        self.take(name, value.trim(), true)
+    }
+
+    /// As [`Self::set`], once the engine runs.
+    pub fn set_live(&mut self, name: &str, value: &str) -> Outcome {
+        self.take(name, value.trim(), false)
+    }
+
+    fn take(&mut self, name: &str, value: &str, is_start: bool) -> Outcome {
+        let key = find_key(name)?;
+        let refusal = |expected: String| ConfigError::Value {
+            key: key.name,
             expected,
             value: value.to_owned(),
         };
-        if let Some(key) = find_key(name) {
-            let outcome = (key.set)(self, value.trim());
-            return outcome.map_err(|expected| bad_value(key.name, expected));
+        match key.kind {
+            Kind::Works {
+                scope,
+                set,
+                expected,
+                ..
+            } => {
+                let mut changed = self.clone();
+                set(&mut changed, value).ok_or_else(|| refusal(expected()))?;
+                if changed == *self {
+                    return Ok(None);
+                }
+                if !scope.includes(self.protocol) {
+                    return Ok(Some(Unused::new(name, self.protocol.lacks_key())));
+                }
+                if !is_start && !scope.is_live_in(self.protocol) {
+                    return Ok(Some(Unused::new(name, "it is read only at the start")));
+                }
+                *self = changed;
+                Ok(None)
+            }
+            Kind::Moot { .. } => {
+                self.idle_values.insert(key.name, value.to_owned());
+                Ok(None)
+            }
+            Kind::Unused { usual } => {
+                let is_usual = usual.map_or(Ok(false), |usual| is_same(value, usual));
+                let is_usual = is_usual.map_err(refusal)?;
+                self.idle_values.insert(key.name, value.to_owned());
+                Ok((!is_usual).then(|| Unused::new(name, key.note)))
+            }
         }
-        if let Some(&(key, field)) = RULE_KEYS.iter().find(|(key, _)| *key == name) {
-            let outcome = self.set_rule_field(field, value.trim());
-            return outcome.map_err(|expected| bad_value(key, expected));
-        }
-        Ok(self.search.set(name, value)?)
     }
+}
 
-    /// As [`Self::set`], for the [`Self::live_names`] alone.
-    pub fn set_live(&mut self, name: &str, value: &str) -> Result<(), ConfigError> {
-        // This fails for a name that is not live.
-        self.get(name)?;
-        self.set(name, value)
-    }
-
-    fn set_rule_field(&mut self, name: &'static str, value: &str) -> Parsed<()> {
-        if RuleSet::with_fields(None, [(name, value)]).is_err() {
-            return Err(format!("one of KataGo's values for {name}"));
+impl Protocol {
+    fn lacks_key(self) -> &'static str {
+        match self {
+            Self::Gtp => "only `analysis` reads it",
+            Self::Json => "only `gtp` reads it",
         }
-        self.rule_fields.retain(|field| field.name != name);
-        self.rule_fields.push(RuleField {
-            name,
-            value: value.to_owned(),
-        });
-        Ok(())
     }
+}
+
+/// Compares flags as flags and numbers as numbers. The error says which `value` should have been.
+fn is_same(value: &str, usual: &str) -> Result<bool, String> {
+    if let Some(usual) = Flag.read(usual) {
+        return Ok(Flag.read(value).ok_or_else(|| Flag.expected())? == usual);
+    }
+    if let Ok(usual) = usual.parse::<f64>() {
+        return Ok(value.parse::<f64>().map_err(|_| "a number")? == usual);
+    }
+    Ok(value.eq_ignore_ascii_case(usual))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
+    fn report(outcome: Outcome) -> String {
+        Unused::if_unknown(outcome).unwrap().unwrap().to_string()
+    }
+
     #[test]
-    fn every_live_key_takes_back_the_value_that_it_shows() {
+    fn no_name_has_two_rows() {
+        for key in all_keys() {
+            let rows = all_keys().filter(|other| other.is_named(key.name));
+            assert_eq!(rows.count(), 1, "{}", key.name);
+        }
+    }
+
+    #[test]
+    fn every_listed_key_takes_back_in_silence_the_value_that_it_shows() {
         let mut config = Config::katago_gtp();
-        for name in Config::live_names() {
+        for name in Config::listed_names() {
             let shown = config.get(name).unwrap();
-            config.set_live(name, &shown).unwrap();
+            assert_eq!(config.set_live(name, &shown), Ok(None), "{name}");
             assert_eq!(config.get(name).unwrap(), shown, "{name}");
         }
     }
 
     #[test]
-    fn a_key_for_the_start_cannot_be_changed_later() {
+    fn a_key_for_the_start_is_reported_later_and_changes_nothing() {
         for (name, value) in [("defaultBoardSize", "9"), ("koRule", "POSITIONAL")] {
             let mut config = Config::default();
-            let unknown = ConfigError::Unknown(name.to_owned());
-            assert_eq!(config.set_live(name, value), Err(unknown));
+            assert!(report(config.set_live(name, value)).ends_with("only at the start"));
             assert_eq!(config, Config::default());
-            config.set(name, value).unwrap();
+            assert_eq!(config.set(name, value), Ok(None));
             assert_ne!(config, Config::default());
         }
+    }
+
+    #[test]
+    fn a_number_is_refused_outside_its_range() {
+        let mut config = Config::default();
+        let error = config.set("cpuctExploration", "11").unwrap_err();
+        assert!(error.to_string().contains("from 0 to 10"), "{error}");
+        assert!(config.set("cpuctExploration", "NaN").is_err());
+        assert_eq!(config, Config::default());
+    }
+
+    #[test]
+    fn a_key_of_the_other_protocol_is_reported() {
+        let outcome = Config::katago_analysis().set("resignThreshold", "-0.5");
+        assert_eq!(
+            report(outcome),
+            "resignThreshold is unused: only `gtp` reads it"
+        );
+    }
+
+    #[test]
+    fn an_unused_key_is_reported_unless_it_asks_for_what_happens_anyway() {
+        let mut config = Config::default();
+        assert_eq!(config.set("useGraphSearch", "False"), Ok(None));
+        assert_eq!(config.set("avoidRepeatedPatternUtility", "0.00"), Ok(None));
+        assert!(report(config.set("useGraphSearch", "true")).contains("a tree"));
+        assert!(report(config.set("avoidSgf2PatternDirs", "games")).starts_with("avoidSgf2Pat"));
+        assert!(config.set("useGraphSearch", "perhaps").is_err());
+        assert_eq!(config.get("useGraphSearch").unwrap(), "true");
+    }
+
+    #[test]
+    fn a_key_of_a_gpu_is_taken_in_silence() {
+        assert_eq!(
+            Config::default().set("cudaDeviceToUseThread3", "1"),
+            Ok(None)
+        );
+    }
+
+    #[test]
+    fn a_misspelt_key_is_reported_with_the_right_spelling() {
+        let mut config = Config::default();
+        assert!(report(config.set("maxvisist", "5")).ends_with("(is maxVisits meant?)"));
+        assert_eq!(
+            report(config.set("x\ny", "5")),
+            r"x\ny is unused: there is no such key"
+        );
     }
 }

@@ -4,22 +4,26 @@
 //! The bot never sees one: it gets typed options, and the limits of each move.
 //!
 //! ```text
-//! "maxVisits = 200" ── keys, values ──> Config ── translation ──> bot::Options, Ceiling, Strength
+//! "maxVisits = 200" ── table, values ─> Config ── translation ──> bot::Options, Ceiling, Strength
 //! ```
 //!
-//! To add a setting, give [`Config`] a field, give it a row in `keys.rs`, and pass it on in
-//! `translation.rs` if it concerns the bot.
+//! `table.rs` has every key, and says how to add one.
 
 // Some settings matter only to the command line.
 #![cfg_attr(not(feature = "cli"), allow(dead_code))]
 
 mod config;
+mod key;
 mod keys;
+#[cfg(test)]
+mod manual;
 mod models;
+mod table;
 mod translation;
 mod values;
 
-pub(crate) use config::{Config, ConfigError};
+pub(crate) use config::Config;
+pub(crate) use keys::Unused;
 pub(crate) use models::describe_model;
 pub(crate) use values::{MAX_PV_LEN, setting_text};
 

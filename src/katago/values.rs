@@ -7,14 +7,11 @@ use std::time::Duration;
 
 use serde_json::Value;
 
-use super::config::NamedProfile;
+use super::config::{NamedProfile, RuleField};
 use crate::board::{Color, Size};
 use crate::game::RuleSet;
 use crate::platform;
 use crate::score::Points;
-
-/// The error says what was expected, as in "maxVisits must be ...".
-pub(super) type Parsed<T> = Result<T, String>;
 
 /// KataGo's ways of saying that there is no limit.
 const ENDLESS_VISITS: u64 = 1 << 50;
@@ -23,7 +20,6 @@ const ENDLESS_SECONDS: f64 = 1e20;
 pub(crate) const MAX_PV_LEN: u32 = 1000;
 /// About five weeks. A longer limit counts as none, so that no deadline overflows.
 const LONGEST_SECONDS: f64 = 3e6;
-const MAX_LAG_SECONDS: f64 = 3600.0;
 const MAX_THREADS: u32 = 4096;
 
 /// A JSON value as a config file would have it: a string loses its quotes.
@@ -34,118 +30,248 @@ pub(crate) fn setting_text(value: &Value) -> String {
     }
 }
 
-pub(super) fn show(value: impl ToString) -> String {
-    value.to_string()
+/// The values that a key takes.
+pub(super) trait Values {
+    /// The type of the key's field in the config.
+    type Field;
+
+    /// None if the text is not one of the values.
+    fn read(&self, text: &str) -> Option<Self::Field>;
+    fn show(&self, field: &Self::Field) -> String;
+    /// As in "maxVisits must be ...".
+    fn expected(&self) -> String;
 }
 
-fn parse<T: FromStr>(text: &str, expected: &str) -> Parsed<T> {
-    text.parse().map_err(|_| expected.to_owned())
+fn show_if_given(field: &Option<impl ToString>) -> String {
+    field.as_ref().map(ToString::to_string).unwrap_or_default()
 }
 
-pub(super) fn number<T>(text: &str, range: RangeInclusive<T>) -> Parsed<T>
-where
-    T: FromStr + PartialOrd + Display,
-{
-    if let Ok(value) = text.parse()
-        && range.contains(&value)
-    {
-        return Ok(value);
+pub(super) struct Number<T>(pub RangeInclusive<T>);
+
+impl<T: FromStr + PartialOrd + Display> Values for Number<T> {
+    type Field = T;
+
+    fn read(&self, text: &str) -> Option<T> {
+        text.parse().ok().filter(|number| self.0.contains(number))
     }
-    let takes_fractions = "0.5".parse::<T>().is_ok();
-    let kind = if takes_fractions {
-        "a number"
-    } else {
-        "a whole number"
-    };
-    Err(format!("{kind} from {} to {}", range.start(), range.end()))
-}
 
-pub(super) fn flag(text: &str) -> Parsed<bool> {
-    parse(&text.to_ascii_lowercase(), "true or false")
-}
+    fn show(&self, number: &T) -> String {
+        number.to_string()
+    }
 
-/// None if no search could reach it.
-pub(super) fn visits(text: &str) -> Parsed<Option<u32>> {
-    let visits = number(text, 1..=ENDLESS_VISITS)?;
-    Ok(u32::try_from(visits).ok())
-}
-
-pub(super) fn show_visits(visits: Option<u32>) -> String {
-    visits.map_or(ENDLESS_VISITS, u64::from).to_string()
-}
-
-/// None if it is as good as endless.
-pub(super) fn seconds(text: &str) -> Parsed<Option<Duration>> {
-    let seconds =
-        number(text, 0.0..=ENDLESS_SECONDS).map_err(|_| "a number of seconds from 0 to 1e20")?;
-    Ok((seconds < LONGEST_SECONDS).then(|| Duration::from_secs_f64(seconds)))
-}
-
-pub(super) fn show_seconds(time: Option<Duration>) -> String {
-    match time {
-        Some(time) => time.as_secs_f64().to_string(),
-        None => "1e+20".to_owned(),
+    fn expected(&self) -> String {
+        let takes_fractions = "0.5".parse::<T>().is_ok();
+        let kind = if takes_fractions {
+            "a number"
+        } else {
+            "a whole number"
+        };
+        format!("{kind} from {} to {}", self.0.start(), self.0.end())
     }
 }
 
-pub(super) fn lag(text: &str) -> Parsed<Duration> {
-    number(text, 0.0..=MAX_LAG_SECONDS).map(Duration::from_secs_f64)
-}
+pub(super) struct Flag;
 
-pub(super) fn show_lag(lag: Duration) -> String {
-    show_seconds(Some(lag))
-}
+impl Values for Flag {
+    type Field = bool;
 
-pub(super) fn threads(text: &str) -> Parsed<Option<u32>> {
-    number(text, 1..=MAX_THREADS).map(Some)
-}
+    fn read(&self, text: &str) -> Option<bool> {
+        text.to_ascii_lowercase().parse().ok()
+    }
 
-pub(super) fn show_threads(threads: Option<u32>) -> String {
-    match threads {
-        Some(threads) => threads.to_string(),
-        None => platform::available_threads().to_string(),
+    fn show(&self, flag: &bool) -> String {
+        flag.to_string()
+    }
+
+    fn expected(&self) -> String {
+        "true or false".to_owned()
     }
 }
 
-/// None for the side to move.
-pub(super) fn side(text: &str) -> Parsed<Option<Color>> {
-    if text.is_empty() || text.eq_ignore_ascii_case("SIDETOMOVE") {
-        return Ok(None);
+/// A limit, which is none if no search could reach it.
+pub(super) struct Visits;
+
+impl Values for Visits {
+    type Field = Option<u32>;
+
+    fn read(&self, text: &str) -> Option<Option<u32>> {
+        let visits = Number(1..=ENDLESS_VISITS).read(text)?;
+        Some(u32::try_from(visits).ok())
     }
-    parse(text, "BLACK, WHITE or SIDETOMOVE").map(Some)
+
+    fn show(&self, visits: &Option<u32>) -> String {
+        visits.map_or(ENDLESS_VISITS, u64::from).to_string()
+    }
+
+    fn expected(&self) -> String {
+        "a whole number from 1 to 2^50".to_owned()
+    }
 }
 
-pub(super) fn show_side(side: Option<Color>) -> String {
-    match side {
-        Some(color) => color.title().to_uppercase(),
-        None => "SIDETOMOVE".to_owned(),
+/// A limit, which is none if it is as good as endless.
+pub(super) struct TimeLimit;
+
+impl Values for TimeLimit {
+    type Field = Option<Duration>;
+
+    fn read(&self, text: &str) -> Option<Option<Duration>> {
+        let seconds = Number(0.0..=ENDLESS_SECONDS).read(text)?;
+        Some((seconds < LONGEST_SECONDS).then(|| Duration::from_secs_f64(seconds)))
+    }
+
+    fn show(&self, time: &Option<Duration>) -> String {
+        match time {
+            Some(time) => time.as_secs_f64().to_string(),
+            None => "1e+20".to_owned(),
+        }
+    }
+
+    fn expected(&self) -> String {
+        "a number of seconds from 0 to 1e20".to_owned()
+    }
+}
+
+/// From none to this many.
+pub(super) struct Seconds(pub f64);
+
+impl Values for Seconds {
+    type Field = Duration;
+
+    fn read(&self, text: &str) -> Option<Duration> {
+        Number(0.0..=self.0).read(text).map(Duration::from_secs_f64)
+    }
+
+    fn show(&self, time: &Duration) -> String {
+        time.as_secs_f64().to_string()
+    }
+
+    fn expected(&self) -> String {
+        format!("a number of seconds from 0 to {}", self.0)
+    }
+}
+
+/// None for all the cores.
+pub(super) struct Threads;
+
+impl Values for Threads {
+    type Field = Option<u32>;
+
+    fn read(&self, text: &str) -> Option<Option<u32>> {
+        Number(1..=MAX_THREADS).read(text).map(Some)
+    }
+
+    fn show(&self, threads: &Option<u32>) -> String {
+        match threads {
+            Some(threads) => threads.to_string(),
+            None => platform::available_threads().to_string(),
+        }
+    }
+
+    fn expected(&self) -> String {
+        Number(1..=MAX_THREADS).expected()
+    }
+}
+
+/// None for the side to move, which KataGo shows as `E`.
+pub(super) struct Side;
+
+impl Values for Side {
+    type Field = Option<Color>;
+
+    fn read(&self, text: &str) -> Option<Option<Color>> {
+        if matches!(text.to_ascii_uppercase().as_str(), "" | "E" | "SIDETOMOVE") {
+            return Some(None);
+        }
+        text.parse().ok().map(Some)
+    }
+
+    fn show(&self, side: &Option<Color>) -> String {
+        match side {
+            Some(color) => color.title().to_uppercase(),
+            None => "SIDETOMOVE".to_owned(),
+        }
+    }
+
+    fn expected(&self) -> String {
+        "BLACK, WHITE or SIDETOMOVE".to_owned()
     }
 }
 
 /// None for an empty text or `_`.
-pub(super) fn profile(text: &str) -> Parsed<Option<NamedProfile>> {
-    if matches!(text, "" | "_") {
-        return Ok(None);
+pub(super) struct HumanProfile;
+
+impl Values for HumanProfile {
+    type Field = Option<NamedProfile>;
+
+    fn read(&self, text: &str) -> Option<Option<NamedProfile>> {
+        if matches!(text, "" | "_") {
+            return Some(None);
+        }
+        Some(Some(NamedProfile {
+            name: text.to_owned(),
+            profile: text.parse().ok()?,
+        }))
     }
-    Ok(Some(NamedProfile {
-        name: text.to_owned(),
-        profile: parse(text, "a profile such as rank_5k, preaz_3d or proyear_1950")?,
-    }))
+
+    fn show(&self, profile: &Option<NamedProfile>) -> String {
+        show_if_given(&profile.as_ref().map(|named| &named.name))
+    }
+
+    fn expected(&self) -> String {
+        "a profile such as rank_5k, preaz_3d or proyear_1950".to_owned()
+    }
 }
 
-pub(super) fn show_profile(profile: Option<NamedProfile>) -> String {
-    profile.map(|named| named.name).unwrap_or_default()
+/// The field of this name in KataGo's JSON for rules.
+pub(super) struct RuleValue(pub &'static str);
+
+impl Values for RuleValue {
+    type Field = Option<RuleField>;
+
+    fn read(&self, text: &str) -> Option<Option<RuleField>> {
+        RuleSet::with_fields(None, [(self.0, text)]).ok()?;
+        Some(Some(RuleField {
+            name: self.0,
+            value: text.to_owned(),
+        }))
+    }
+
+    fn show(&self, field: &Option<RuleField>) -> String {
+        show_if_given(&field.as_ref().map(|field| &field.value))
+    }
+
+    fn expected(&self) -> String {
+        format!("one of KataGo's values for {}", self.0)
+    }
 }
 
-pub(super) fn rules(text: &str) -> Parsed<Option<RuleSet>> {
-    let expected = "a rule set, such as japanese, chinese or tromp-taylor";
-    parse(text, expected).map(Some)
+/// Declares the values of a field that is none until it is given, and whose type parses itself.
+macro_rules! parsed {
+    ($name:ident, $type:ty, $expected:literal) => {
+        pub(super) struct $name;
+
+        impl Values for $name {
+            type Field = Option<$type>;
+
+            fn read(&self, text: &str) -> Option<Self::Field> {
+                text.parse().ok().map(Some)
+            }
+
+            fn show(&self, field: &Self::Field) -> String {
+                show_if_given(field)
+            }
+
+            fn expected(&self) -> String {
+                $expected.to_owned()
+            }
+        }
+    };
 }
 
-pub(super) fn size(text: &str) -> Parsed<Option<Size>> {
-    parse(text, "a board size from 2 to 25").map(Some)
-}
-
-pub(super) fn komi(text: &str) -> Parsed<Option<Points>> {
-    parse(text, "a multiple of 0.5").map(Some)
-}
+parsed!(
+    Rules,
+    RuleSet,
+    "a rule set, such as japanese, chinese or tromp-taylor"
+);
+parsed!(BoardSize, Size, "a board size from 2 to 25");
+parsed!(Komi, Points, "a multiple of 0.5");

@@ -95,7 +95,7 @@ pub(crate) use candidate::Candidate;
 pub(crate) use evaluation::{Evaluation, MoveSet, RawEvaluation, Request};
 pub(crate) use networks::Networks;
 pub(crate) use options::{Restriction, SearchOptions};
-pub(crate) use params::{ParamError, SearchParams};
+pub(crate) use params::SearchParams;
 pub(crate) use playouts::Search;
 pub(crate) use scheduler::Scheduler;
 #[cfg(test)]

@@ -1,151 +1,81 @@
-//! The search's tuning constants, which can be read and set by name.
-
-use std::ops::RangeInclusive;
+//! The search's tuning constants. `katago/table.rs` gives each its name, its range and its meaning.
 
 /// The first batch has this many playouts, and batches grow in steps of as many.
 const BATCH_STEP: u32 = 2;
 
-/// Why a parameter cannot be read or set.
-#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-pub(crate) enum ParamError {
-    #[error("{0:?} is not a search parameter")]
-    Unknown(String),
-    #[error("{name} must be a number from {range}, not {value:?}")]
-    Value {
-        name: &'static str,
-        range: &'static str,
-        value: String,
-    },
-}
-
-/// Declares [`SearchParams`] from entries of the form `field "name" = default in least..=most;`.
-macro_rules! search_params {
-    ($(
-        $(#[$doc:meta])+
-        $field:ident $name:literal = $default:literal in $least:literal ..= $most:literal;
-    )*) => {
-        /// The names and defaults are KataGo's, apart from the last three, which concern batches.
-        #[derive(Debug, Clone, Copy, PartialEq)]
-        pub(crate) struct SearchParams {
-            $($(#[$doc])+ pub $field: f32,)*
-        }
-
-        impl Default for SearchParams {
-            fn default() -> Self {
-                Self { $($field: $default,)* }
-            }
-        }
-
-        impl SearchParams {
-            pub const NAMES: &[&str] = &[$($name,)*];
-
-            pub fn get(&self, name: &str) -> Result<f32, ParamError> {
-                match name {
-                    $($name => Ok(self.$field),)*
-                    _ => Err(ParamError::Unknown(name.to_owned())),
-                }
-            }
-
-            pub fn set(&mut self, name: &str, value: &str) -> Result<(), ParamError> {
-                match name {
-                    $($name => {
-                        let range_text = concat!($least, " to ", $most);
-                        self.$field = parse($name, value, $least..=$most, range_text)?;
-                    })*
-                    _ => return Err(ParamError::Unknown(name.to_owned())),
-                }
-                Ok(())
-            }
-        }
-    };
-}
-
-fn parse(
-    name: &'static str,
-    value: &str,
-    range: RangeInclusive<f32>,
-    range_text: &'static str,
-) -> Result<f32, ParamError> {
-    match value.trim().parse() {
-        Ok(number) if range.contains(&number) => Ok(number),
-        _ => Err(ParamError::Value {
-            name,
-            range: range_text,
-            value: value.to_owned(),
-        }),
-    }
-}
-
-search_params! {
+/// The names and defaults are KataGo's, apart from the last three, which concern batches.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) struct SearchParams {
     // What the score is worth: see `utility.rs`.
-
-    /// The most utility that the score can give, measured from zero. A win gives 1.
-    static_score_utility_factor "staticScoreUtilityFactor" = 0.1 in 0.0..=1.0;
-    /// The most that it can give on top of that, measured from the score that the root expects.
-    dynamic_score_utility_factor "dynamicScoreUtilityFactor" = 0.3 in 0.0..=1.0;
-    /// The fraction by which that expected score is first drawn towards zero.
-    dynamic_score_center_zero_weight "dynamicScoreCenterZeroWeight" = 0.2 in 0.0..=1.0;
-    /// The points, in board sides, at which the dynamic term gives half of its most.
-    dynamic_score_center_scale "dynamicScoreCenterScale" = 0.75 in 0.2..=5.0;
+    pub static_score_utility_factor: f32,
+    pub dynamic_score_utility_factor: f32,
+    pub dynamic_score_center_zero_weight: f32,
+    pub dynamic_score_center_scale: f32,
 
     // The way down: see `select.rs`.
-
-    /// cPUCT in a small tree. More spreads the visits wider, and less reads deeper.
-    cpuct_exploration "cpuctExploration" = 1.0 in 0.0..=10.0;
-    /// How fast cPUCT grows with the logarithm of the children's weight.
-    cpuct_exploration_log "cpuctExplorationLog" = 0.45 in 0.0..=10.0;
-    /// The weight around which that growth sets in.
-    cpuct_exploration_base "cpuctExplorationBase" = 500.0 in 10.0..=100000.0;
-    /// The standard deviation of utility at which exploration is neither raised nor lowered.
-    cpuct_utility_stdev_prior "cpuctUtilityStdevPrior" = 0.4 in 0.001..=10.0;
-    /// The weight that this usual deviation has beside a node's own samples.
-    cpuct_utility_stdev_prior_weight "cpuctUtilityStdevPriorWeight" = 2.0 in 0.0..=100.0;
-    /// How closely exploration follows the deviation: 0 for not at all, 1 for in proportion.
-    cpuct_utility_stdev_scale "cpuctUtilityStdevScale" = 0.85 in 0.0..=1.0;
-    /// The most utility by which an untried move is assumed to be worse than its parent.
-    fpu_reduction_max "fpuReductionMax" = 0.2 in 0.0..=2.0;
-    /// The same at the root.
-    root_fpu_reduction_max "rootFpuReductionMax" = 0.1 in 0.0..=2.0;
+    pub cpuct_exploration: f32,
+    pub cpuct_exploration_log: f32,
+    pub cpuct_exploration_base: f32,
+    pub cpuct_utility_stdev_prior: f32,
+    pub cpuct_utility_stdev_prior_weight: f32,
+    pub cpuct_utility_stdev_scale: f32,
+    pub fpu_reduction_max: f32,
+    pub root_fpu_reduction_max: f32,
 
     // The way up: see `backup.rs`, `value_bias.rs` and `utility.rs`.
-
-    /// How strongly weight shifts from a node's bad children to its good ones: 0 for not at all.
-    value_weight_exponent "valueWeightExponent" = 0.25 in 0.0..=1.0;
-    /// A child that is this much utility worse than the likelier ones keeps 1/e of its excess.
-    noise_prune_utility_scale "noisePruneUtilityScale" = 0.15 in 0.001..=10.0;
-    /// The fraction of a bucket's mean error by which its nodes' evaluations are corrected.
-    subtree_value_bias_factor "subtreeValueBiasFactor" = 0.45 in 0.0..=1.0;
-    /// A node's error counts in its bucket by its children's weight to this power.
-    subtree_value_bias_weight_exponent "subtreeValueBiasWeightExponent" = 0.85 in 0.0..=1.0;
-    /// The expected error, in utility, of an evaluation that gets a weight of about 1.
-    uncertainty_coeff "uncertaintyCoeff" = 0.25 in 0.0001..=1.0;
-    /// The weight of an evaluation that is certain.
-    uncertainty_max_weight "uncertaintyMaxWeight" = 8.0 in 1.0..=100.0;
+    pub value_weight_exponent: f32,
+    pub noise_prune_utility_scale: f32,
+    pub subtree_value_bias_factor: f32,
+    pub subtree_value_bias_weight_exponent: f32,
+    pub uncertainty_coeff: f32,
+    pub uncertainty_max_weight: f32,
 
     // The choice of move: see `ranking.rs`.
-
-    /// How many standard errors a lower confidence bound lies below its mean.
-    lcb_stdevs "lcbStdevs" = 5.0 in 1.0..=12.0;
-    /// The fraction of the reference move's weight that a move needs before its bound counts.
-    min_visit_prop_for_lcb "minVisitPropForLCB" = 0.15 in 0.0..=1.0;
+    pub lcb_stdevs: f32,
+    pub min_visit_prop_for_lcb: f32,
 
     // Priors and the root's preferences: see `options.rs` and `ending_bonus.rs`.
-
-    /// The blend below the root of the ordinary policy, at 0, and the optimistic one, at 1.
-    policy_optimism "policyOptimism" = 1.0 in 0.0..=1.0;
-    /// The same at the root.
-    root_policy_optimism "rootPolicyOptimism" = 0.2 in 0.0..=1.0;
-    /// The most points that an idle move in a settled area is charged at the root.
-    root_ending_bonus_points "rootEndingBonusPoints" = 0.5 in 0.0..=1.0;
+    pub policy_optimism: f32,
+    pub root_policy_optimism: f32,
+    pub root_ending_bonus_points: f32,
 
     // Batches.
+    pub virtual_loss_factor: f32,
+    pub batch_growth_visits: f32,
+    pub max_search_batch: f32,
+}
 
-    /// The fraction of a loss that a playout counts for while it waits for the network.
-    virtual_loss_factor "virtualLossFactor" = 0.3 in 0.0..=1.0;
-    /// A batch grows by two playouts each time that the root has gained this many visits.
-    batch_growth_visits "batchGrowthVisits" = 24.0 in 1.0..=100000.0;
-    /// The most playouts in one batch of one search.
-    max_search_batch "maxSearchBatch" = 32.0 in 1.0..=256.0;
+impl Default for SearchParams {
+    fn default() -> Self {
+        Self {
+            static_score_utility_factor: 0.1,
+            dynamic_score_utility_factor: 0.3,
+            dynamic_score_center_zero_weight: 0.2,
+            dynamic_score_center_scale: 0.75,
+            cpuct_exploration: 1.0,
+            cpuct_exploration_log: 0.45,
+            cpuct_exploration_base: 500.0,
+            cpuct_utility_stdev_prior: 0.4,
+            cpuct_utility_stdev_prior_weight: 2.0,
+            cpuct_utility_stdev_scale: 0.85,
+            fpu_reduction_max: 0.2,
+            root_fpu_reduction_max: 0.1,
+            value_weight_exponent: 0.25,
+            noise_prune_utility_scale: 0.15,
+            subtree_value_bias_factor: 0.45,
+            subtree_value_bias_weight_exponent: 0.85,
+            uncertainty_coeff: 0.25,
+            uncertainty_max_weight: 8.0,
+            lcb_stdevs: 5.0,
+            min_visit_prop_for_lcb: 0.15,
+            policy_optimism: 1.0,
+            root_policy_optimism: 0.2,
+            root_ending_bonus_points: 0.5,
+            virtual_loss_factor: 0.3,
+            batch_growth_visits: 24.0,
+            max_search_batch: 32.0,
+        }
+    }
 }
 
 impl SearchParams {

@@ -9,7 +9,7 @@ use super::playouts::NODE_BYTES;
 use super::tree::{Edge, Node};
 use super::{
     Candidate, Evaluation, Limits, MoveSet, Opinion, Request, Restriction, Scheduler, Search,
-    SearchOptions, SearchParams,
+    SearchOptions,
 };
 use crate::board::{Board, Color, Move, Size};
 use crate::game::{RuleSet, Rules};
@@ -248,24 +248,14 @@ fn an_inherited_tree_lists_each_move_of_a_symmetric_position_once() {
 }
 
 #[test]
-fn a_parameter_is_refused_outside_its_range_or_by_another_name() {
-    let mut params = SearchParams::default();
-    let error = params.set("cpuctExploration", "11").unwrap_err();
-    assert!(error.to_string().contains("from 0.0 to 10.0"), "{error}");
-    assert!(params.set("cpuctExploration", "NaN").is_err());
-    assert!(params.set("cpuct", "1").is_err());
-    assert_eq!(params, SearchParams::default());
-}
-
-#[test]
 fn more_exploration_leaves_the_best_move_fewer_visits() {
-    let visits_of_best = |cpuct: &str| {
+    let visits_of_best = |cpuct| {
         let mut options = SearchOptions::default();
-        options.params.set("cpuctExploration", cpuct).unwrap();
+        options.params.cpuct_exploration = cpuct;
         let search = C1_WINS.search_with(&lopsided(), options, 300);
         search.report().best().visits
     };
-    assert!(visits_of_best("10") < visits_of_best("1"));
+    assert!(visits_of_best(10.0) < visits_of_best(1.0));
 }
 
 #[test]

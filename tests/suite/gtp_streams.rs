@@ -196,7 +196,7 @@ fn a_cancellable_search_ends_at_the_next_line_and_plays_nothing() {
 }
 
 #[test]
-fn pondering_leaves_a_tree_for_the_next_search() {
+pub fn pondering_leaves_a_tree_for_the_next_search() {
     let mut engine = LiveEngine::start(
         "level 10;kata-set-param maxPlayouts 2;kata-set-param ponderingEnabled true",
     );

@@ -128,7 +128,7 @@ fn a_handicap_may_be_one_stone() {
 }
 
 #[test]
-fn the_threshold_decides_on_resigning() {
+pub fn the_threshold_decides_on_resigning() {
     let lost_game = "komi 30;\
         gogui-play_sequence b D4 w C3 b E3 w C5 b D5 w C6 b D2 w C2 b D6 w D1;genmove b";
     let resigns = |config| last_response(config, lost_game) == "= resign";

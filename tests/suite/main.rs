@@ -18,6 +18,7 @@ mod import;
 mod judgement;
 mod katago_mode;
 mod keeping;
+mod keys;
 mod network;
 mod passing;
 mod play;

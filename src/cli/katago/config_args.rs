@@ -8,7 +8,8 @@ use anyhow::Context;
 use super::config_file::{self, Setting};
 use crate::cli::flags::EngineFlags;
 use crate::game::{RuleSet, Rules, Settings};
-use crate::katago::{Config, ConfigError};
+use crate::katago::{Config, Unused};
+use crate::text::printable;
 
 #[derive(Debug, clap::Args)]
 pub struct ConfigArgs {
@@ -29,12 +30,9 @@ impl ConfigArgs {
     pub(super) fn read(&self, defaults: Config, flags: &EngineFlags) -> anyhow::Result<Config> {
         let mut config = defaults;
         for setting in effective(self.all_settings()?) {
-            let key = &setting.key;
-            match config.set(key, &setting.value) {
-                Ok(()) => {}
-                // Real files are full of keys for GPUs, caches and logs.
-                Err(ConfigError::Unknown(_)) => tracing::debug!(key, "ignored"),
-                Err(cause) => return Err(cause).context(setting.origin),
+            let outcome = Unused::if_unknown(config.set(&setting.key, &setting.value));
+            if let Some(unused) = outcome.with_context(|| setting.origin.clone())? {
+                tracing::warn!("{}: {unused}", printable(&setting.origin));
             }
         }
         flags.overriding(config)

@@ -153,7 +153,7 @@ fn the_parameters_of_search_and_analysis_reach_the_bot() {
     let settings = "cpuctExploration=2,analysisWideRootNoise=1,analysisIgnorePreRootHistory=false";
     for engine in both_ways("", settings) {
         let tuning = engine.bot().options().tuning;
-        assert_eq!(tuning.search.get("cpuctExploration"), Ok(2.0));
+        assert_eq!(tuning.search.cpuct_exploration, 2.0);
         assert_eq!(tuning.wide_root_noise, 1.0);
         assert!(!tuning.ignores_history);
     }

@@ -12,6 +12,7 @@
 //! | turn a review, a count or a solution into text, JSON, HTML, SVG or SGF | [`report`] |
 //! | answer GTP without a process | [`gtp`] |
 //! | answer KataGo's JSON queries | [`analysis`] |
+//! | measure the search, and check that a build plays alike | [`bench`](mod@bench) |
 //! | load one of KataGo's networks | [`net`] |
 //!
 //! # Features
@@ -91,6 +92,8 @@ pub mod sgf;
 
 #[cfg(feature = "engine")]
 pub mod analysis;
+#[cfg(feature = "engine")]
+pub mod bench;
 #[cfg(feature = "engine")]
 pub mod bot;
 #[cfg(feature = "cli")]

@@ -140,7 +140,7 @@ impl Size {
     }
 
     /// Whether the point is marked with a dot.
-    pub(crate) fn is_star_point(self, vertex: Vertex) -> bool {
+    pub fn is_star_point(self, vertex: Vertex) -> bool {
         if self.width().min(self.height()) < MIN_LINES_FOR_STARS {
             return false;
         }

@@ -20,8 +20,6 @@ use crate::game::{Game, Settings};
 use crate::sgf::{Record, Replay, SgfError, Warning, rank_property, read_up_to_limit};
 use crate::text::printable;
 
-const MOST_REVIEWED_MOVES: usize = 2000;
-
 /// `-` is standard input.
 pub fn read(path: &Path) -> Result<Record, SgfError> {
     Record::parse(&read_bytes(path)?)
@@ -67,15 +65,6 @@ pub fn settle_doubts(record: &Record, game: &mut Game, flags: &EngineFlags) -> V
         warnings.remove(guess);
     }
     warnings
-}
-
-pub fn check_reviewable(moves: usize) -> anyhow::Result<()> {
-    ensure!(moves > 0, "the game has no moves to review");
-    ensure!(
-        moves <= MOST_REVIEWED_MOVES,
-        "a review takes at most {MOST_REVIEWED_MOVES} moves"
-    );
-    Ok(())
 }
 
 pub fn warn(source: impl Display, warning: impl Display) {

@@ -4,6 +4,7 @@
 // encodes a position, `forward` runs the steps on the `kernels`, and `output` reads the result.
 // `evaluator` does all that for a batch. For 3×3 convolutions, see `kernels::winograd`.
 
+mod built_in;
 mod evaluator;
 mod features;
 mod file;
@@ -19,6 +20,8 @@ mod query;
 mod stem;
 mod threads;
 
+#[cfg(networks_apart)]
+pub use built_in::BuiltIn;
 pub use file::NetworkError;
 pub use kernels::{Kernel, KernelError};
 pub use network::Network;

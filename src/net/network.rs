@@ -4,20 +4,14 @@ use std::fmt;
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
-use std::sync::{Arc, LazyLock, OnceLock};
+use std::sync::{Arc, OnceLock};
 
+use super::built_in::BuiltIn;
 use super::file::{Model, NetworkError};
 use super::kernels::Kernel;
 use super::plan::Plan;
 use super::precision::Precision;
 use super::profile::Profile;
-
-static EMBEDDED: LazyLock<Network> = LazyLock::new(|| compiled_in(include_bytes!("embedded.bin")));
-static HUMAN: LazyLock<Network> = LazyLock::new(|| compiled_in(include_bytes!("human.bin")));
-
-fn compiled_in(file: &[u8]) -> Network {
-    Network::from_reader(file).expect("an embedded network is a valid file")
-}
 
 /// The weights of a network. Clones are cheap and share them.
 ///
@@ -39,12 +33,12 @@ struct Shared {
 impl Network {
     /// The network that is compiled into this crate.
     pub fn embedded() -> Self {
-        EMBEDDED.clone()
+        BuiltIn::Main.network()
     }
 
     /// The human-style network that is compiled into this crate.
     pub fn embedded_human() -> Self {
-        HUMAN.clone()
+        BuiltIn::Human.network()
     }
 
     /// Loads a KataGo network of version 8 to 17: convolutional, transformer or human-style; binary

@@ -39,6 +39,11 @@ impl<'a> ReviewReport<'a> {
         page::write(&self.reviewed)
     }
 
+    /// The data that the viewer in that page shows, for a page of one's own.
+    pub fn viewer_data(&self) -> serde_json::Value {
+        page::data(&self.reviewed)
+    }
+
     /// The record with a comment on each mistake, marks on the stones that it speaks of, and a
     /// variation that shows the better move.
     pub fn annotated_record(&self) -> Record {

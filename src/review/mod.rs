@@ -78,7 +78,7 @@ mod walk;
 
 pub use findings::{Review, ReviewedPosition};
 pub use mistake::{Line, Mistake};
-pub use options::ReviewOptions;
+pub use options::{NotReviewable, ReviewOptions, check_reviewable};
 pub use pupil::{
     BoardSummary, Direction, GameDate, GameSource, KindSummary, LeftOut, NameError, Pupil,
     PupilGame, PupilMistake, Selection, Trend,

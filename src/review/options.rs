@@ -38,3 +38,26 @@ impl Default for ReviewOptions {
         }
     }
 }
+
+const MOST_REVIEWED_MOVES: usize = 2000;
+
+/// Why a game from a user is not worth starting a review of.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum NotReviewable {
+    /// There is nothing to judge.
+    #[error("the game has no moves to review")]
+    NoMoves,
+    /// It is far longer than any real game.
+    #[error("a review takes at most {MOST_REVIEWED_MOVES} moves")]
+    TooLong,
+}
+
+/// The limits that the program and the npm package set on a game with so many moves.
+pub fn check_reviewable(moves: usize) -> Result<(), NotReviewable> {
+    match moves {
+        0 => Err(NotReviewable::NoMoves),
+        1..=MOST_REVIEWED_MOVES => Ok(()),
+        _ => Err(NotReviewable::TooLong),
+    }
+}

@@ -55,7 +55,7 @@ impl Record {
     }
 
     /// The number of moves in the first game's main line.
-    pub(crate) fn move_count(&self) -> usize {
+    pub fn move_count(&self) -> usize {
         self.main_nodes().flat_map(moves).count()
     }
 

@@ -5,7 +5,7 @@ use std::num::NonZeroUsize;
 
 use super::banner::banner;
 use super::config_args::{ConfigArgs, game_settings};
-use crate::cli::bench::{SearchRates, measure_searches, sample_games};
+use crate::bench::{SearchRates, measure_searches, sample_games};
 use crate::cli::flags::EngineFlags;
 use crate::katago::Config;
 use crate::net::Evaluator;

@@ -8,7 +8,7 @@ use crate::cli::records;
 use crate::game::Phase;
 use crate::play::{Side, Table};
 use crate::report::ReviewReport;
-use crate::review::{Review, ReviewOptions};
+use crate::review::{Review, ReviewOptions, check_reviewable};
 
 pub struct WrittenReview {
     pub text: String,
@@ -28,7 +28,7 @@ pub fn of_finished_game(
     let record = table.record();
     let game = record.to_game(table.game().settings())?;
     let moves = game.moves().count();
-    records::check_reviewable(moves)?;
+    check_reviewable(moves)?;
     let options = ReviewOptions {
         color: Some(table.color_of(Side::Person)),
         ranks: ByColor::from_fn(|color| records::rank(&record, color)),

@@ -22,7 +22,7 @@ use crate::cli::listing::{ListedFile, list_files};
 use crate::cli::records;
 use crate::cli::terminal::{note, progress_bar, show_progress};
 use crate::report::{ProblemSet, ReviewReport, remove_earlier_review};
-use crate::review::{GameSource, Review, ReviewOptions};
+use crate::review::{GameSource, Review, ReviewOptions, check_reviewable};
 use crate::sgf::{Record, Replay};
 use crate::text::{json_line, printable};
 
@@ -234,7 +234,7 @@ fn review_with_bar(
     title: &str,
 ) -> anyhow::Result<Review> {
     let moves = replay.move_nodes.len();
-    records::check_reviewable(moves)?;
+    check_reviewable(moves)?;
     ensure!(
         options.moves.start < moves,
         "the game has only {} moves",

@@ -10,7 +10,7 @@ use crate::report::json::{players, tenths};
 use crate::report::reviewed_record::ReviewedRecord;
 use crate::report::summary::CUT_SHORT;
 
-pub(super) fn data(reviewed: &ReviewedRecord<'_>) -> Value {
+pub(in crate::report) fn data(reviewed: &ReviewedRecord<'_>) -> Value {
     let review = reviewed.review;
     let record = &reviewed.record;
     let size = review.settings.size;

@@ -9,6 +9,7 @@ mod game;
 mod mistake;
 mod outlook;
 
+pub(super) use self::game::data;
 use super::reviewed_record::ReviewedRecord;
 use crate::text::printable_json;
 

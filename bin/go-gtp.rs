@@ -5,7 +5,8 @@ use std::process::ExitCode;
 
 use clap::Parser;
 use go_gtp::cli::{self, Arguments};
-use tracing::Level;
+use tracing_subscriber::filter::LevelFilter;
+use tracing_subscriber::prelude::*;
 
 /// musl's own allocator is slow, and its threads share one lock.
 #[cfg(target_env = "musl")]
@@ -25,19 +26,22 @@ fn main() -> ExitCode {
     }
 }
 
-/// Logs go to standard error, since standard output carries the protocol.
+/// Logs go to standard error, since standard output carries the protocol, and to the log that a
+/// config may ask for.
 fn start_logging(verbose: bool) {
-    let log = tracing_subscriber::fmt()
+    let stderr = tracing_subscriber::fmt::layer()
         .with_writer(std::io::stderr)
         .log_internal_errors(false);
-    if verbose {
-        log.with_max_level(Level::DEBUG).init();
+    let stderr = if verbose {
+        stderr.with_filter(LevelFilter::DEBUG).boxed()
     } else {
-        log.with_max_level(Level::WARN)
-            .without_time()
-            .with_target(false)
-            .init();
-    }
+        let plain = stderr.without_time().with_target(false);
+        plain.with_filter(LevelFilter::WARN).boxed()
+    };
+    tracing_subscriber::registry()
+        .with(stderr)
+        .with(cli::LogLayer.with_filter(LevelFilter::INFO))
+        .init();
 }
 
 /// A usage error quotes the argument, which may be a file's name with escape codes in it.

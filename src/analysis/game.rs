@@ -8,7 +8,7 @@ use serde_json::{Map, Value};
 use super::fields::{Complaint, Fields};
 use super::values::{Checked, color, colored_points, count, real, text};
 use crate::board::{Board, ByColor, Color, IllegalMove, Move, PointSet, Size, Suicide};
-use crate::game::{MIN_HANDICAP, RuleSet, opening_run};
+use crate::game::{HandicapCount, MIN_HANDICAP, RuleSet};
 use crate::katago::{Config, MAX_KOMI};
 use crate::net::Position;
 use crate::score::Points;
@@ -82,18 +82,13 @@ impl QueriedGame {
 
     /// How many stones Black was given, whether as initial stones or as a run of moves.
     fn handicap(&self, moves: &[(Color, Move)], config: &Config) -> u32 {
-        if !self.initial_stones.white.is_empty() {
-            return 0;
-        }
-        let mut stones = self.initial_stones.black.len() as u32;
-        if config.takes_black_moves_for_handicap {
-            stones += opening_run(moves.iter().copied());
-        }
-        if stones as usize >= MIN_HANDICAP {
-            stones
+        let count = if config.takes_black_moves_for_handicap {
+            HandicapCount::AsKataGo
         } else {
-            0
-        }
+            HandicapCount::PlacedStones
+        };
+        let placed = ByColor::from_fn(|color| self.initial_stones[color].len());
+        count.of_opening(placed, moves.iter().copied())
     }
 
     fn first_board(&self) -> Board {

@@ -6,9 +6,13 @@
 //!                               which then go to the back
 //! ```
 //!
-//! Priority decides only which job gets a free place. Running jobs take turns, so an endless one
-//! holds up no other. The batches of a round go to the network together, which keeps the threads
-//! busy while the trees are small. Rounds are short, since input is looked at only between them.
+//! Running jobs take turns. The batches of a round go to the network together, which keeps the
+//! threads busy while the trees are small. Rounds are short, since input is looked at only between
+//! them.
+//!
+//! Priority decides only which job gets a free place. A GUI leaves searches running until it
+//! terminates them, and those would keep their places for good. So long searches wait in a [`Lane`]
+//! of their own, and never take the place of a short one.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, VecDeque};
@@ -27,6 +31,11 @@ use crate::search::{Limits, Scheduler, SearchOptions, Task};
 
 /// Beyond this the searches only get in each other's way.
 const MAX_RUNNING: usize = 256;
+/// A search is long if its limits allow more than both of these.
+const MOST_SHORT_VISITS: u32 = 9_999;
+const MOST_SHORT_TIME: Duration = Duration::from_secs(30);
+/// So many long searches may run at once, however few places the config gives.
+const LEAST_LONG_PLACES: usize = 8;
 /// For all running searches together. Past it the largest ends with what it has.
 const MAX_SEARCH_BYTES: usize = 1 << 30;
 /// A round takes in no further job once it would last this long.
@@ -40,7 +49,7 @@ pub(super) type Emit<'a> = &'a mut dyn FnMut(Value);
 pub(super) struct Jobs {
     scheduler: Scheduler,
     seed: u64,
-    /// How many jobs may run at once.
+    /// How many short searches may run at once.
     places: usize,
     /// How many queries have been added.
     arrivals: u64,
@@ -49,17 +58,47 @@ pub(super) struct Jobs {
     running: VecDeque<RunningJob>,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Lane {
+    Short,
+    Long,
+}
+
+impl Lane {
+    fn of(config: &Config) -> Self {
+        let has_few_visits = most_visits(config).is_some_and(|most| most <= MOST_SHORT_VISITS);
+        let has_little_time = config.max_time.is_some_and(|most| most <= MOST_SHORT_TIME);
+        if has_few_visits || has_little_time {
+            Self::Short
+        } else {
+            Self::Long
+        }
+    }
+}
+
 /// Waiting jobs are sorted by these fields, in this order.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct QueueOrder {
+    lane: Lane,
     priority: Reverse<i64>,
     arrival: u64,
     turn: usize,
 }
 
+impl QueueOrder {
+    fn front_of(lane: Lane) -> Self {
+        Self {
+            lane,
+            priority: Reverse(i64::MAX),
+            arrival: 0,
+            turn: 0,
+        }
+    }
+}
+
 struct RunningJob {
     admitted: Arc<AdmittedQuery>,
-    turn: usize,
+    order: QueueOrder,
     task: Task,
     /// Only if the query has a `humanSLProfile`.
     human_policy: Option<Vec<(Move, f32)>>,
@@ -87,6 +126,7 @@ impl Jobs {
         self.arrivals += 1;
         for turn in &admitted.query.turns {
             let order = QueueOrder {
+                lane: Lane::of(&admitted.query.config),
                 priority: Reverse(turn.priority),
                 arrival: self.arrivals,
                 turn: turn.number,
@@ -99,13 +139,13 @@ impl Jobs {
     pub fn terminate(&mut self, filter: &TurnFilter, emit: Emit<'_>) {
         self.running.retain(|job| {
             let query = &job.admitted.query;
-            if !filter.matches(&query.id, job.turn) {
+            if !filter.matches(&query.id, job.order.turn) {
                 return true;
             }
             if job.has_searched_a_move() {
                 emit(job.results(Stage::Final));
             } else {
-                emit(no_results(query, job.turn));
+                emit(no_results(query, job.order.turn));
             }
             false
         });
@@ -142,20 +182,45 @@ impl Jobs {
     /// Starting a job evaluates its root, so this too keeps to the time of a round.
     fn fill_places(&mut self) {
         let start = platform::now();
-        while self.running.len() < self.places && platform::time_since(start) < ROUND_TIME {
-            let Some((order, admitted)) = self.waiting.pop_first() else {
-                break;
-            };
-            let job = self.start(admitted, order.turn);
+        while platform::time_since(start) < ROUND_TIME
+            && let Some(order) = self.next_to_start()
+            && let Some(admitted) = self.waiting.remove(&order)
+        {
+            let job = self.start(admitted, order);
             self.running.push_back(job);
         }
     }
 
-    fn start(&self, admitted: Arc<AdmittedQuery>, turn: usize) -> RunningJob {
+    /// Of the jobs at the front of their lanes, the most urgent that there is a place for.
+    fn next_to_start(&self) -> Option<QueueOrder> {
+        let front_of = |lane| self.waiting.range(QueueOrder::front_of(lane)..).next();
+        let fronts = [Lane::Short, Lane::Long].into_iter().filter_map(front_of);
+        fronts
+            .map(|(&order, _)| order)
+            .filter(|order| self.has_place_for(order))
+            .min_by_key(|order| (order.priority, order.arrival))
+    }
+
+    /// A long search does not wait for those of a lower priority, since they may never end.
+    fn has_place_for(&self, order: &QueueOrder) -> bool {
+        let running = self.running.iter().map(|job| job.order);
+        let in_lane = running.filter(|other| other.lane == order.lane);
+        match order.lane {
+            Lane::Short => in_lane.count() < self.places,
+            Lane::Long => {
+                // The order of priorities is reversed, so the highest is the least.
+                let as_urgent = in_lane.filter(|other| other.priority <= order.priority);
+                self.running.len() < MAX_RUNNING
+                    && as_urgent.count() < self.places.max(LEAST_LONG_PLACES)
+            }
+        }
+    }
+
+    fn start(&self, admitted: Arc<AdmittedQuery>, order: QueueOrder) -> RunningJob {
         let now = platform::now();
         let query = &admitted.query;
         let config = &query.config;
-        let position = query.game.position(turn, config);
+        let position = query.game.position(order.turn, config);
         let human_policy = config.profile().map(|profile| {
             self.scheduler
                 .human_policy(profile, &position, HUMAN_POLICY_SYMMETRY)
@@ -167,7 +232,7 @@ impl Jobs {
         };
         let search = self.scheduler.start(position, options, None);
         RunningJob {
-            turn,
+            order,
             task: Task::new(search, limits(config, now)),
             human_policy,
             next_report: query.first_report.map(|wait| now + wait),
@@ -204,11 +269,15 @@ impl Jobs {
     }
 }
 
-fn limits(config: &Config, start: Instant) -> Limits {
-    // A job inherits no tree, so its playouts are its visits.
+/// A job inherits no tree, so its playouts are its visits.
+fn most_visits(config: &Config) -> Option<u32> {
     let visit_limits = [config.max_visits, config.max_playouts];
+    visit_limits.into_iter().flatten().min()
+}
+
+fn limits(config: &Config, start: Instant) -> Limits {
     Limits {
-        visits: visit_limits.into_iter().flatten().min(),
+        visits: most_visits(config),
         deadline: config.max_time.map(|time| start + time),
         needs_a_move: true,
         ..Limits::default()
@@ -228,7 +297,13 @@ impl RunningJob {
     fn results(&self, stage: Stage) -> Value {
         let query = &self.admitted.query;
         let human_policy = self.human_policy.as_deref();
-        results(query, self.turn, &self.task.search, human_policy, stage)
+        results(
+            query,
+            self.order.turn,
+            &self.task.search,
+            human_policy,
+            stage,
+        )
     }
 
     fn report_if_due(&mut self, emit: Emit<'_>) {

@@ -88,6 +88,9 @@ impl MessageReader {
         if line.is_empty() {
             return None;
         }
+        if self.defaults.log.has_requests {
+            tracing::info!("Request: {}", String::from_utf8_lossy(line));
+        }
         Some(match serde_json::from_slice(line) {
             Ok(Value::Object(request)) => self.read_request(request, line.len()),
             Ok(_) => refuse_line("The line is not a JSON object"),

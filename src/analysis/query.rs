@@ -121,6 +121,10 @@ fn read_turns(fields: &mut Fields, last_turn: usize) -> Result<Vec<QueriedTurn>,
     let common_priority = fields.optional("priority", read_priority)?;
     let priorities = fields.optional("priorities", |value| list(value, read_priority))?;
 
+    if numbers.as_ref().is_some_and(Vec::is_empty) {
+        let message = "Must list at least one turn, or be left out for the last";
+        return Err(Complaint::new("analyzeTurns", message));
+    }
     if let Some(priorities) = &priorities {
         if common_priority.is_some() {
             let message = "Cannot be given together with priority";

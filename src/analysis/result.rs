@@ -35,10 +35,8 @@ pub(super) fn results(
     let view = query.config.reported_for.unwrap_or(mover);
     let analysis = Analysis::of(search, detail(query)).seen_by(view);
 
-    // If every move is barred the search passes, but that is no candidate.
-    let is_allowed = |analyzed: &&AnalyzedMove| search.options().allows(mover, 0, analyzed.choice);
     let mut move_infos = Vec::new();
-    for (order, analyzed) in analysis.searched_moves().filter(is_allowed).enumerate() {
+    for (order, analyzed) in analysis.searched_moves().enumerate() {
         let mut info = move_info(analyzed, order, &query.includes);
         if let Some(policy) = human_policy {
             info["humanPrior"] = real(prior_in(policy, analyzed.choice));

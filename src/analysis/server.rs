@@ -82,7 +82,7 @@ impl Server {
     /// query meanwhile: it runs until its limits are reached or its tree is full.
     pub fn handle(&mut self, line: &str) -> String {
         let mut response = String::new();
-        let emit = &mut |value| response += &to_line(&value);
+        let emit = &mut |value| response += &self.to_line(&value);
         let mut jobs = self.new_jobs();
         if let Some(message) = MessageReader::new(self.config.clone()).read(line.as_bytes()) {
             self.obey(message, &mut jobs, emit);
@@ -128,7 +128,7 @@ impl Server {
         let mut jobs = self.new_jobs();
         let mut output = ClientOutput::new(writer);
         while !output.has_failed() {
-            let emit = &mut |value| output.send(&to_line(&value));
+            let emit = &mut |value| output.send(&self.to_line(&value));
             let input_has_ended = self.take_messages(&inbox, &mut jobs, emit)?;
             if input_has_ended && (jobs.is_idle() || at_end == AtEndOfInput::DropAll) {
                 break;
@@ -196,8 +196,27 @@ impl Server {
             }
         }
     }
-}
 
-fn to_line(value: &Value) -> String {
-    printable_json(&value.to_string()) + "\n"
+    /// Logs the line too, if the config asks for that.
+    fn to_line(&self, value: &Value) -> String {
+        let line = printable_json(&value.to_string());
+        let log = &self.config.log;
+        let is_complaint = value.get("error").or(value.get("warning")).is_some();
+        if log.has_responses || (log.has_complaints && is_complaint) {
+            tracing::info!("Response: {line}");
+        }
+        if log.has_searches && value["isDuringSearch"] == false && value["rootInfo"].is_object() {
+            let root = &value["rootInfo"];
+            tracing::info!(
+                "Search: query {}, turn {}, visits {}, win rate {}, lead {}, best move {}",
+                value["id"],
+                value["turnNumber"],
+                root["visits"],
+                root["winrate"],
+                root["scoreLead"],
+                value["moveInfos"][0]["move"],
+            );
+        }
+        line + "\n"
+    }
 }

@@ -21,6 +21,11 @@ impl Size {
 }
 
 impl Vertex {
+    /// The point as far beyond the centre as this one is before it.
+    pub(crate) const fn opposite(self, size: Size) -> Self {
+        self.transformed(size, MIRROR_ROWS | MIRROR_COLUMNS)
+    }
+
     /// The point's image under a symmetry. A rectangle ignores the transposition.
     pub(crate) const fn transformed(self, size: Size, symmetry: u8) -> Self {
         let right = size.width() - 1;

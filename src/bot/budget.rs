@@ -19,6 +19,9 @@ pub(crate) const STOCK_VISITS: u32 = 500;
 const HUMAN_LIKE_VISITS: u32 = 16;
 /// However much time a clock offers, the top level takes no more than this for a move.
 const LONGEST_MOVE: Duration = Duration::from_secs(15);
+/// Nor does full strength take more than this, unless a limit of the caller's will end the search.
+/// On a correspondence clock it would otherwise think for days.
+const LONGEST_MOVE_AT_FULL_STRENGTH: Duration = Duration::from_secs(30);
 
 /// A game is as good as won above this win rate and this lead, in lengths of the board's side.
 const WON_WIN_RATE: f32 = 0.98;
@@ -56,7 +59,10 @@ impl Budget {
             Strength::Rank(_) => (Some(HUMAN_LIKE_VISITS), None),
             Strength::Visits(visits) => (Some(visits), None),
             Strength::MoveTime(time) => (None, Some(time)),
-            Strength::Full if ceiling.is_set() || allowance.is_some() => (None, None),
+            Strength::Full if allowance.is_some() && !ceiling.is_within_reach() => {
+                (None, Some(LONGEST_MOVE_AT_FULL_STRENGTH))
+            }
+            Strength::Full if ceiling.is_set() => (None, None),
             Strength::Full => (Some(STOCK_VISITS), None),
         };
         let until_deadline = ceiling

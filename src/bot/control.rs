@@ -9,6 +9,9 @@ use crate::platform::{self, Instant};
 use crate::search::{CancelToken, Cancelled};
 use crate::solve::Budget;
 
+/// About as many as a search has the memory for. People write far more to mean no limit.
+const VISITS_OF_FULL_TREE: u32 = 200_000;
+
 /// A deadline, a way to cancel, and a listener for progress, for one move, analysis or review.
 ///
 /// At the deadline the work returns the best that it has. Once cancelled it returns [`Cancelled`].
@@ -54,6 +57,12 @@ pub(crate) struct Ceiling {
 impl Ceiling {
     pub fn is_set(&self) -> bool {
         self.visits.is_some() || self.playouts.is_some() || self.deadline.is_some()
+    }
+
+    /// Whether a search would come to one of the limits before its tree is full.
+    pub fn is_within_reach(&self) -> bool {
+        let mut visit_limits = self.visits.into_iter().chain(self.playouts);
+        self.deadline.is_some() || visit_limits.any(|visits| visits < VISITS_OF_FULL_TREE)
     }
 }
 

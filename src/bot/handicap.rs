@@ -1,11 +1,12 @@
-//! Playing White in a handicap game.
+//! Playing against a handicap.
 //!
 //! A network expects an opponent as strong as itself. Far behind at the first move, it finds every
 //! move equally hopeless, plays slack ones and resigns. Two remedies follow KataGo's
-//! (`cpp/command/gtp.cpp`), and both grow with Black's *head start* in points:
+//! (`cpp/command/gtp.cpp`), and both grow with the opponent's *head start* in points:
 //!
-//! - While White is far behind, the network is told that White is the stronger player. This is the
-//!   playout doubling advantage, an input of every KataGo network, and it makes White complicate.
+//! - While the bot is far behind, the network is told that it is the stronger player. This is the
+//!   playout doubling advantage, an input of every KataGo network, and it makes the bot complicate.
+//!   White gets it against stones or a small komi, and Black against a large komi.
 //! - White may be further behind than usual before it resigns, since it catches up slowly.
 
 use libm::powf;
@@ -32,7 +33,7 @@ const MOST_DOUBLINGS: f32 = 2.5;
 /// It is rounded to eighths, so that it stays the same from move to move and the cache keeps
 /// hitting.
 const STEPS_PER_DOUBLING: f32 = 8.0;
-/// White gets all of the advantage below the first win rate, half up to the second, and then none.
+/// The bot gets all of the advantage below the first win rate, half up to the second, and then none.
 const HOPELESS_WIN_RATE: f32 = 0.05;
 const BEHIND_WIN_RATE: f32 = 0.25;
 
@@ -46,27 +47,43 @@ const CATCHING_UP_LENGTH: f32 = 0.4;
 const LASTING_POINTS: f32 = 5.0;
 const LASTING_SHARE: f32 = 0.15;
 
-/// White's advantage in doublings of playouts. `win_rate` is the network's for `color`, between
-/// equal players.
-pub(super) fn white_advantage(game: &Game, color: Color, win_rate: f32) -> f32 {
+/// How much advantage the bot takes when it is far behind.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) struct HandicapAdvantage {
+    /// Doublings for each point of the opponent's head start; 0 for none.
+    pub per_point: f32,
+}
+
+impl Default for HandicapAdvantage {
+    fn default() -> Self {
+        Self {
+            per_point: DOUBLINGS_PER_POINT,
+        }
+    }
+}
+
+/// White's advantage in doublings of playouts, in a search for `color`. `win_rate` is the network's
+/// for `color`, between equal players.
+pub(super) fn white_advantage(game: &Game, color: Color, win_rate: f32, per_point: f32) -> f32 {
     let size = game.settings().size;
     let is_tiny = size.width().min(size.height()) <= TINY_SIDE;
-    if color == Color::Black || is_tiny || win_rate > BEHIND_WIN_RATE {
+    if is_tiny || win_rate > BEHIND_WIN_RATE {
         return 0.0;
     }
-    let full = full_advantage(size, head_start(game));
+    let for_white = -color.sign();
+    let full = full_advantage(size, for_white * head_start(game), per_point);
     let doublings = if win_rate < HOPELESS_WIN_RATE {
         full
     } else {
         full / 2.0
     };
-    (STEPS_PER_DOUBLING * doublings).round() / STEPS_PER_DOUBLING
+    for_white * (STEPS_PER_DOUBLING * doublings).round() / STEPS_PER_DOUBLING
 }
 
-fn full_advantage(size: Size, head_start: f32) -> f32 {
+fn full_advantage(size: Size, head_start: f32, per_point: f32) -> f32 {
     let board_scale = powf(FULL_BOARD_AREA / size.area() as f32, BOARD_SCALE_EXPONENT);
     let ignored = (IGNORED_POINTS / board_scale).max(LEAST_IGNORED_POINTS);
-    let doublings = DOUBLINGS_PER_POINT * board_scale * (head_start - ignored);
+    let doublings = per_point * board_scale * (head_start - ignored);
     doublings.clamp(0.0, MOST_DOUBLINGS)
 }
 
@@ -84,7 +101,8 @@ pub(super) fn resign_allowance(game: &Game, color: Color) -> f32 {
     LASTING_POINTS + head_start * (LASTING_SHARE + share_to_catch_up)
 }
 
-/// Roughly how many points Black was given, by komi or by stones.
+/// Roughly how many points Black was given, by komi or by stones. Under a large komi it is
+/// negative.
 ///
 /// Handicap stones may be set up, or played with White passing between them. So they are counted on
 /// the board as it stood before White's first stone.

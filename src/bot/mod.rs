@@ -58,7 +58,8 @@ pub use crate::search::{Analysis, AnalyzedMove, RawErrors, RawValues};
 pub use crate::search::{CancelToken, Cancelled};
 
 pub(crate) use budget::STOCK_VISITS;
-pub(crate) use clock::{Clock, Overtime, TimeControl};
+pub(crate) use clock::allowance;
 pub(crate) use control::Ceiling;
-pub(crate) use options::{Advantage, ResignRule, Tuning};
+pub(crate) use handicap::HandicapAdvantage;
+pub(crate) use options::{Advantage, AntiMirror, ResignRule, Tuning};
 pub(crate) use turn::{Circumstances, DeadStones, SearchState};

@@ -1,5 +1,6 @@
 //! What a bot is made from.
 
+use super::handicap::HandicapAdvantage;
 use super::strength::Strength;
 use crate::board::Color;
 use crate::net::{Kernel, Network};
@@ -65,13 +66,15 @@ impl Options {
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub(crate) struct Tuning {
     pub search: SearchParams,
-    /// With none, White gets one as it needs it in a handicap game.
+    /// In analysis, and in play if there is no `handicap_advantage`.
     pub advantage: Option<Advantage>,
+    pub handicap_advantage: HandicapAdvantage,
     pub resign_rule: ResignRule,
     /// In analysis, spreads the root's visits over more moves.
     pub wide_root_noise: f32,
     /// In analysis, hides the moves before the root from the network.
     pub ignores_history: bool,
+    pub anti_mirror: AntiMirror,
 }
 
 impl Tuning {
@@ -86,7 +89,24 @@ impl Tuning {
                 .map_or(0.0, |advantage| advantage.for_white(mover)),
             wide_root_noise: self.wide_root_noise,
             ignores_history: self.ignores_history,
+            breaks_mirror: self.anti_mirror.in_analysis,
             ..SearchOptions::default()
+        }
+    }
+}
+
+/// Which searches try to stop an opponent who plays mirror Go.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) struct AntiMirror {
+    pub in_play: bool,
+    pub in_analysis: bool,
+}
+
+impl Default for AntiMirror {
+    fn default() -> Self {
+        Self {
+            in_play: true,
+            in_analysis: false,
         }
     }
 }

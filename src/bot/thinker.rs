@@ -1,6 +1,6 @@
 //! The course of one decision.
 //!
-//! 1. The network evaluates the position. That shows whether White needs encouragement in a
+//! 1. The network evaluates the position. That shows whether the bot needs encouragement in a
 //!    handicap game ([`handicap`]) and whether the end of the game is near ([`ending`]).
 //! 2. A human-like strength draws its move from what people play ([`imitation`]).
 //! 3. The main search runs within its [`Budget`]. If step 2 found a move and the end is not near,
@@ -83,7 +83,10 @@ impl Thinker {
         let mut choice = imitated_move.unwrap_or_else(|| {
             choice::from_search(&search, turn.strength.governing_level(), &mut rng)
         });
-        if !turn.is_restricted() && ending::needs_checking(search.position(), choice, is_end_near) {
+        // The network takes the opponent for a good player, and so misjudges a game with a copier.
+        let breaks_mirror = imitated_move.is_none() && search.is_mirror_breaker(choice);
+        let is_settled = turn.is_restricted() || breaks_mirror;
+        if !is_settled && ending::needs_checking(search.position(), choice, is_end_near) {
             let ending = Ending::new(&scheduler, turn.game, &search, &budget);
             choice = ending.choose(choice, turn.dead_stones(), &mut self.judge);
         }
@@ -99,6 +102,7 @@ impl Thinker {
 
         let resigns = turn.may_resign()
             && choice != Move::Pass
+            && !breaks_mirror
             && resigning::is_hopeless(turn, &search, &scheduler);
         self.earlier = reuses_trees.then_some(search);
         if resigns {
@@ -122,13 +126,15 @@ fn start_search(
         params: tuning.search,
         seed: turn.seed,
         restrictions: turn.circumstances.restrictions.clone(),
+        breaks_mirror: tuning.anti_mirror.in_play,
         ..SearchOptions::default()
     };
+    let per_point = tuning.handicap_advantage.per_point;
     options.white_advantage = match tuning.advantage {
-        Some(advantage) => advantage.for_white(turn.color),
-        None => {
+        Some(advantage) if per_point == 0.0 => advantage.for_white(turn.color),
+        _ => {
             let between_equals = scheduler.evaluate_root(&position, &options);
-            handicap::white_advantage(turn.game, turn.color, between_equals.values.win)
+            handicap::white_advantage(turn.game, turn.color, between_equals.values.win, per_point)
         }
     };
     // The advantage is one of the network's inputs. Where it is 0, this comes from the cache.

@@ -90,6 +90,9 @@ pub(super) struct EngineFlags {
     /// The reply to GTP's `version`
     #[arg(long, global = true, value_name = "TEXT")]
     gtp_version: Option<String>,
+    /// List kgs-chat, so that kgsGtp passes messages on; its versions from 3.5.20 crash on them
+    #[arg(long, global = true)]
+    kgs_chat: bool,
     /// Let an output replace a file that go-gtp did not write, or that was edited since
     #[arg(long, global = true)]
     pub force: bool,
@@ -149,6 +152,8 @@ impl EngineFlags {
         if self.threads.is_some() {
             config.search_threads = None;
         }
+        // A komi that is forced on the controller stays forced, and becomes the flag's.
+        config.forced_komi = config.forced_komi.map(|komi| self.komi.unwrap_or(komi));
         config.ponders |= self.ponder;
         for setting in &self.params {
             let (name, value) = setting
@@ -208,6 +213,7 @@ impl EngineFlags {
 
     pub fn configure(&self, engine: &mut Engine) {
         engine.set_force(self.force);
+        engine.set_kgs_chat(self.kgs_chat);
         if let Some(name) = &self.gtp_name {
             engine.set_name(name);
         }

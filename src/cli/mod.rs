@@ -5,10 +5,12 @@ mod arguments;
 mod bench;
 mod flags;
 mod folders;
+mod hang_up;
 mod katago;
 mod label;
 mod label_games;
 mod listing;
+mod log;
 mod move_numbers;
 mod networks;
 mod parallel;
@@ -33,6 +35,7 @@ pub use arguments::Arguments;
 use arguments::Command;
 use flags::EngineFlags;
 pub use katago::respell;
+pub use log::LogLayer;
 pub use terminal::note;
 
 pub use crate::text::{is_unprintable, printable};
@@ -67,6 +70,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
             io::stdout().write_all(&script).map_err(Into::into)
         }
     };
+    log::close(&outcome);
     match outcome {
         // Whoever was reading has seen enough.
         Err(error)
@@ -90,5 +94,6 @@ fn serve(flags: &EngineFlags) -> anyhow::Result<()> {
              `go-gtp play`; see also `go-gtp --help`.",
         );
     }
+    hang_up::exit_when_output_closes()?;
     Ok(engine.run_detached(io::stdin(), io::stdout().lock())?)
 }

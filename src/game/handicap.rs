@@ -2,7 +2,7 @@
 
 use super::error::GameError;
 use super::event::Event;
-use crate::board::{Color, Move, Size, Vertex};
+use crate::board::{ByColor, Color, Move, Size, Vertex};
 
 /// A handicap of one stone is only Black's first move.
 pub(crate) const MIN_HANDICAP: usize = 2;
@@ -60,8 +60,73 @@ fn star_lines(lines: usize) -> [usize; 3] {
     [from_edge, lines / 2, lines - 1 - from_edge]
 }
 
-/// The number of handicap stones in a game with this log.
-pub(super) fn handicap_of(events: &[Event]) -> u32 {
+/// Which of a game's first stones are a handicap.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[cfg_attr(not(feature = "engine"), allow(dead_code))]
+pub(crate) enum HandicapCount {
+    /// Those placed as one, or else Black's first moves in a row.
+    Usual,
+    /// The black stones that are set up, and Black's first moves too, even if White passes between
+    /// them. This is `computeNumHandicapStones` in KataGo's `cpp/game/boardhistory.cpp`.
+    AsKataGo,
+    /// Only the black stones that are set up.
+    PlacedStones,
+}
+
+impl HandicapCount {
+    /// The number of handicap stones in a game with this log.
+    pub(super) fn of_events(self, events: &[Event]) -> u32 {
+        if self == Self::Usual {
+            return usual_handicap(events);
+        }
+        let mut placed = ByColor::<usize>::default();
+        let mut later = events;
+        while let [first, rest @ ..] = later {
+            match first {
+                Event::Handicap { stones } => placed.black += stones.len(),
+                Event::Setup { black, white, .. } => {
+                    placed.black += black.len();
+                    placed.white += white.len();
+                }
+                _ => break,
+            }
+            later = rest;
+        }
+        self.of_opening(placed, later.iter().filter_map(Event::as_move))
+    }
+
+    /// As KataGo counts, from how many stones are set up and the moves that follow.
+    pub(crate) fn of_opening(
+        self,
+        placed: ByColor<usize>,
+        moves: impl Iterator<Item = (Color, Move)>,
+    ) -> u32 {
+        let mut stones = placed.black;
+        if self != Self::PlacedStones {
+            stones += unanswered_stones(moves);
+        }
+        let is_handicap = placed.white == 0 && stones >= MIN_HANDICAP;
+        if is_handicap { stones as u32 } else { 0 }
+    }
+}
+
+/// The stones that Black plays before White's first. It is 0 if White moves twice in a row by then.
+fn unanswered_stones(moves: impl Iterator<Item = (Color, Move)>) -> usize {
+    let mut moves = moves.peekable();
+    let mut stones = 0;
+    while let Some((color, choice)) = moves.next() {
+        let is_stone = choice != Move::Pass;
+        match color {
+            Color::Black => stones += usize::from(is_stone),
+            Color::White if matches!(moves.peek(), Some((Color::White, _))) => return 0,
+            Color::White if is_stone => break,
+            Color::White => {}
+        }
+    }
+    stones
+}
+
+fn usual_handicap(events: &[Event]) -> u32 {
     let is_pass = |event: &Event| matches!(event, Event::Play { at: Move::Pass, .. });
     let first_stones = events.iter().find(|event| !is_pass(event));
     if let Some(Event::Handicap { stones }) = first_stones {
@@ -74,7 +139,7 @@ pub(super) fn handicap_of(events: &[Event]) -> u32 {
 
 /// The number of black stones that the moves begin with. It is 0 if White then moves twice too,
 /// since that is a diagram being entered, one colour after the other.
-pub(crate) fn opening_run(moves: impl Iterator<Item = (Color, Move)> + Clone) -> u32 {
+fn opening_run(moves: impl Iterator<Item = (Color, Move)> + Clone) -> u32 {
     let run = moves
         .clone()
         .take_while(|&(color, choice)| color == Color::Black && choice != Move::Pass)

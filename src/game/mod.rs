@@ -63,7 +63,7 @@ pub use state::Phase;
 pub use time::{Clock, GameAt, Overtime, TimeControl, TimeControlError, Timestamp};
 
 pub(crate) use count::GROUP_TAX;
-pub(crate) use handicap::{MIN_HANDICAP, opening_run};
+pub(crate) use handicap::{HandicapCount, MIN_HANDICAP};
 pub(crate) use marking::Marks;
 pub(crate) use set_up::edited;
 pub(crate) use short_result::ShortResult;

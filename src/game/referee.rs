@@ -4,7 +4,6 @@ use serde_json::{Map, Value};
 
 use super::error::GameError;
 use super::event::Event;
-use super::handicap::handicap_of;
 use super::history::History;
 use super::journal::Journal;
 use super::marking::{Marking, Marks};
@@ -108,7 +107,7 @@ impl Game {
 
     /// The number of handicap stones. In free play an opening run of black moves counts too.
     pub fn handicap(&self) -> u32 {
-        handicap_of(self.events())
+        self.settings.handicap_count.of_events(self.events())
     }
 
     /// The marks being discussed, or those that were agreed.

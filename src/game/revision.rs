@@ -9,6 +9,11 @@ use crate::board::{ByColor, Color, IllegalMove};
 use crate::score::Points;
 
 impl Game {
+    #[cfg(feature = "engine")]
+    pub(crate) fn set_handicap_count(&mut self, count: super::HandicapCount) {
+        self.settings.handicap_count = count;
+    }
+
     /// Takes back the last move or pass. In a refereed game this is [`Self::take_back`]. In free
     /// play, as in an editor, the move leaves the log too.
     pub fn undo(&mut self) -> Result<(), GameError> {

@@ -13,6 +13,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::handicap::HandicapCount;
 use super::rules::{KoRule, RuleSet, Rules};
 use crate::board::{Size, Suicide};
 use crate::score::Points;
@@ -47,6 +48,8 @@ pub struct Settings {
     /// The game holds a suicide that its rules forbid, as after a change of rules, so its log must
     /// accept one.
     pub(crate) tolerates_suicide: bool,
+    /// Only an engine in KataGo's place changes this, so it is not stored.
+    pub(super) handicap_count: HandicapCount,
 }
 
 impl Default for Settings {
@@ -65,6 +68,7 @@ impl Settings {
             rules: RuleSet::JAPANESE,
             ko_override: Some(KoRule::Positional),
             tolerates_suicide: false,
+            handicap_count: HandicapCount::Usual,
         }
     }
 
@@ -219,6 +223,7 @@ impl From<StoredSettings> for Settings {
             rules: stored.rule_set.unwrap_or(stored.rules.into()),
             ko_override: Some(stored.ko),
             tolerates_suicide: stored.tolerates_suicide,
+            handicap_count: HandicapCount::Usual,
         }
     }
 }

@@ -11,6 +11,8 @@ use crate::text::printable;
 
 /// A failure may quote its input, which can be of any length.
 const MAX_FAILURE_CHARS: usize = 300;
+/// The log cuts a line to this length.
+pub(super) const MAX_LOGGED_CHARS: usize = 10_000;
 
 /// The text of a `=` response, or of a `?` one.
 pub(super) type Reply = Result<String, Failure>;
@@ -61,6 +63,8 @@ pub(super) struct Call<'a> {
     /// For a file's name: all that follows the command's name, undecoded and with the comment.
     pub raw_arguments: &'a [u8],
     pub controller: &'a mut dyn Controller,
+    /// Whether what is sent through [`Self::send`] goes to the log too.
+    pub is_logged: bool,
     is_streaming: bool,
 }
 
@@ -71,6 +75,7 @@ impl<'a> Call<'a> {
             arguments: &command.arguments,
             raw_arguments: command.raw_arguments,
             controller,
+            is_logged: false,
             is_streaming: false,
         }
     }
@@ -140,11 +145,22 @@ impl<'a> Call<'a> {
     /// this only closes the response.
     pub fn open_stream(&mut self) {
         self.is_streaming = true;
-        self.controller.send(&wire::stream_start(self.id));
+        self.send(&wire::stream_start(self.id));
+    }
+
+    /// Sends a part of the response. The `info` lines of an analysis go straight to the controller,
+    /// since they would flood the log.
+    pub fn send(&mut self, text: &str) {
+        if self.is_logged {
+            for line in text.lines().filter(|line| !line.is_empty()) {
+                tracing::info!("Engine: {:.MAX_LOGGED_CHARS$}", line.trim_end());
+            }
+        }
+        self.controller.send(text);
     }
 
     /// Sends the response, or closes the stream.
-    pub fn finish(self, reply: Reply) {
+    pub fn finish(mut self, reply: Reply) {
         if self.is_streaming {
             self.controller.send(wire::STREAM_END);
             return;
@@ -153,6 +169,6 @@ impl<'a> Call<'a> {
             Ok(text) => wire::success(self.id, &text),
             Err(failure) => wire::failure(self.id, &failure.text),
         };
-        self.controller.send(&response);
+        self.send(&response);
     }
 }

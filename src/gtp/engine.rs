@@ -3,7 +3,7 @@
 use std::io::{self, Read, Write};
 use std::thread;
 
-use super::call::{Call, Failure, Reply};
+use super::call::{Call, Failure, MAX_LOGGED_CHARS, Reply};
 use super::commands;
 use super::connection::{Connection, connect};
 use super::controller::{Controller, Transcript};
@@ -17,7 +17,7 @@ use crate::score::Points;
 use crate::search::Limits;
 
 /// Servers send these between the moves, so pondering goes on after them.
-const COMMANDS_BETWEEN_MOVES: [&str; 2] = ["time_left", "komi"];
+const COMMANDS_BETWEEN_MOVES: [&str; 3] = ["time_left", "komi", "kgs-chat"];
 
 /// A GTP engine: a game in free play under simple ko, a bot, and the clocks.
 #[derive(Debug)]
@@ -71,6 +71,7 @@ impl Engine {
 
     pub(crate) fn enter_katago_mode(&mut self) {
         self.session.is_katago_mode = true;
+        self.session.choose_handicap_count();
         // Clients choose their dialect by the name and compare the version's numbers, so only its
         // suffix can be ours.
         let our_version = env!("CARGO_PKG_VERSION");
@@ -82,6 +83,12 @@ impl Engine {
     #[cfg(feature = "cli")]
     pub(crate) fn set_chat(&mut self, chat: fn(&str)) {
         self.session.chat = Some(chat);
+    }
+
+    /// Lists `kgs-chat`, so that kgsGtp passes people's messages on. By default it is answered and
+    /// not listed, since kgsGtp 3.5.20 and later crash on a message if it is.
+    pub fn set_kgs_chat(&mut self, is_listed: bool) {
+        self.session.lists_kgs_chat = is_listed;
     }
 
     /// Overrides the reply to `name`.
@@ -188,7 +195,12 @@ impl Engine {
         if !COMMANDS_BETWEEN_MOVES.contains(&command.name) {
             self.session.ponders_since = None;
         }
+        let is_logged = self.session.config.log.has_gtp;
+        if is_logged {
+            tracing::info!("Controller: {:.MAX_LOGGED_CHARS$}", line.text());
+        }
         let mut call = Call::new(&command, controller);
+        call.is_logged = is_logged;
         let reply = if line.is_too_long {
             refuse_long_line()
         } else {

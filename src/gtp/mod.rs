@@ -31,6 +31,8 @@ mod controller;
 mod engine;
 mod file_name;
 mod info;
+mod komi;
+mod move_report;
 mod session;
 mod wire;
 

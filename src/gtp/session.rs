@@ -2,9 +2,10 @@
 
 use std::time::Duration;
 
+use super::move_report::MoveReport;
 use crate::board::{ByColor, Size};
-use crate::bot::{Bot, Clock, Options, TimeControl};
-use crate::game::{Event, Game, GameError, Phase, Settings};
+use crate::bot::{Bot, Options};
+use crate::game::{Clock, Event, Game, GameError, HandicapCount, Phase, Settings, TimeControl};
 use crate::katago::Config;
 use crate::platform::Instant;
 
@@ -17,6 +18,8 @@ pub(super) struct Session {
     pub game: Game,
     /// The game is over only because a loaded record said so, and moves may follow all the same.
     has_loaded_result: bool,
+    /// The controller's komi, if it is no multiple of 0.5, so that the game cannot hold it.
+    pub odd_komi: Option<f64>,
 
     pub bot: Bot,
     /// The bot's options before any config was applied, so that a setting can be taken back.
@@ -35,6 +38,10 @@ pub(super) struct Session {
     pub is_katago_mode: bool,
     /// Where a line for gtp2ogs's chat goes after each move of the bot's.
     pub chat: Option<fn(&str)>,
+    /// The bot's last move in this game.
+    pub last_move: Option<MoveReport>,
+    /// Whether `list_commands` has `kgs-chat`.
+    pub lists_kgs_chat: bool,
     /// Whether `gogui-interrupt` has been sent.
     pub takes_interrupts: bool,
     /// Whether `printsgf` may replace any file.
@@ -48,6 +55,7 @@ impl Session {
         Self {
             game: Game::new(settings.lenient()),
             has_loaded_result: false,
+            odd_komi: None,
             own_options: bot.options().clone(),
             bot,
             config: Config::default(),
@@ -58,6 +66,8 @@ impl Session {
             version: env!("CARGO_PKG_VERSION").to_owned(),
             is_katago_mode: false,
             chat: None,
+            last_move: None,
+            lists_kgs_chat: false,
             takes_interrupts: false,
             force: false,
             has_quit: false,
@@ -66,11 +76,12 @@ impl Session {
 
     pub fn with_config(own_options: Options, config: Config, settings: Settings) -> Self {
         let bot = Bot::new(config.applied_to(own_options.clone()));
-        let session = Self {
+        let mut session = Self {
             own_options,
             config,
             ..Self::new(bot, settings)
         };
+        session.choose_handicap_count();
         session.prepare_networks();
         session
     }
@@ -79,6 +90,24 @@ impl Session {
         let options = config.applied_to(self.own_options.clone());
         self.bot.retune(&options);
         self.config = config;
+        self.choose_handicap_count();
+    }
+
+    /// KataGo has its own way to tell handicap stones from moves.
+    pub fn choose_handicap_count(&mut self) {
+        let count = if !self.config.takes_black_moves_for_handicap {
+            HandicapCount::PlacedStones
+        } else if self.is_katago_mode {
+            HandicapCount::AsKataGo
+        } else {
+            HandicapCount::Usual
+        };
+        self.game.set_handicap_count(count);
+    }
+
+    /// The komi as the controller gave it.
+    pub fn komi(&self) -> f64 {
+        self.odd_komi.unwrap_or(self.game.settings().komi.into())
     }
 
     pub fn size(&self) -> Size {
@@ -102,6 +131,7 @@ impl Session {
     pub fn start_game(&mut self, game: Game) {
         self.has_loaded_result = game.phase() == Phase::Over;
         self.game = game;
+        self.last_move = None;
         self.bot.new_game();
         self.prepare_networks();
         self.restart_clocks();

@@ -44,6 +44,11 @@ impl InputLine {
         }
     }
 
+    /// Without the comment.
+    pub fn text(&self) -> &str {
+        self.text.trim_matches(' ')
+    }
+
     /// None for an empty line or a comment, which gets no response.
     pub fn command(&self) -> Option<GtpCommand<'_>> {
         let text = self.text.trim_start_matches(' ');

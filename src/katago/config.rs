@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use super::keys::ConfigError;
+use super::log::LogSettings;
 use crate::board::{Color, Size};
 use crate::bot::{ResignRule, STOCK_VISITS};
 use crate::game::RuleSet;
@@ -37,9 +38,15 @@ pub(crate) struct Config {
     pub max_time: Option<Duration>,
     pub search_threads: Option<u32>,
     /// In doublings of playouts.
-    pub playout_advantage: f32,
+    pub playout_advantage: Option<f32>,
     /// Who has that advantage; with none, whoever the search is for.
     pub advantaged: Option<Color>,
+    /// The advantage for each point of the opponent's head start.
+    pub advantage_per_point: Option<f32>,
+    pub takes_black_moves_for_handicap: bool,
+    pub anti_mirror: Option<bool>,
+    pub genmove_anti_mirror: Option<bool>,
+    pub log: LogSettings,
 
     // Playing.
     pub allows_resignation: bool,
@@ -69,7 +76,6 @@ pub(crate) struct Config {
     /// How many positions are searched at the same time. They share the search threads.
     pub analysis_threads: u32,
     pub warns_of_unused_fields: bool,
-    pub takes_black_moves_for_handicap: bool,
 
     // The start of `go-gtp gtp`.
     pub rules: Option<RuleSet>,
@@ -136,8 +142,13 @@ impl Default for Config {
             max_playouts: None,
             max_time: None,
             search_threads: None,
-            playout_advantage: 0.0,
+            playout_advantage: None,
             advantaged: None,
+            advantage_per_point: None,
+            takes_black_moves_for_handicap: true,
+            anti_mirror: None,
+            genmove_anti_mirror: None,
+            log: LogSettings::default(),
 
             allows_resignation: true,
             resign_threshold: resign_rule.threshold,
@@ -155,7 +166,6 @@ impl Default for Config {
 
             analysis_threads: 2,
             warns_of_unused_fields: true,
-            takes_black_moves_for_handicap: true,
 
             rules: None,
             rule_fields: RuleFields::default(),

@@ -81,10 +81,13 @@ impl Key {
     }
 }
 
+/// A key that may be left unset ends its row with a function for the value that is then in force.
 macro_rules! works {
+    (@shown $config:ident, $field:expr) => { &$field };
+    (@shown $config:ident, $field:expr, $in_force:expr) => { &Some($in_force($config)) };
     ($(
         $(#[doc = $note:literal])+
-        $name:literal => $($field:ident).+, $values:expr, $scope:ident;
+        $name:literal => $($field:ident).+, $values:expr, $scope:ident $(, $in_force:expr)?;
     )*) => {{
         use $crate::katago::key::{Kind, Scope};
         use $crate::katago::values::Values;
@@ -97,7 +100,7 @@ macro_rules! works {
                     config.$($field).+ = $values.read(text)?;
                     Some(())
                 },
-                get: |config| $values.show(&config.$($field).+),
+                get: |config| $values.show(works!(@shown config, config.$($field).+ $(, $in_force)?)),
                 expected: || $values.expected(),
             },
         }),*]

@@ -95,6 +95,15 @@ impl Config {
         all_keys().filter(is_listed).map(|key| key.name)
     }
 
+    /// The keys that work and have other values than in `defaults`, with those values.
+    pub fn differences_from(&self, defaults: &Self) -> Vec<(&'static str, String)> {
+        let difference = |key: &Key| match key.kind {
+            Kind::Works { get, .. } if get(self) != get(defaults) => Some((key.name, get(self))),
+            _ => None,
+        };
+        all_keys().filter_map(difference).collect()
+    }
+
     pub fn get(&self, name: &str) -> Result<String, ConfigError> {
         let key = find_key(name)?;
         Ok(match key.kind {

@@ -15,6 +15,7 @@
 mod config;
 mod key;
 mod keys;
+mod log;
 #[cfg(test)]
 mod manual;
 mod models;
@@ -24,6 +25,8 @@ mod values;
 
 pub(crate) use config::Config;
 pub(crate) use keys::Unused;
+#[cfg(feature = "cli")]
+pub(crate) use log::LogSettings;
 pub(crate) use models::describe_model;
 pub(crate) use values::{MAX_PV_LEN, setting_text};
 

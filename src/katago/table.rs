@@ -2,16 +2,17 @@
 //!
 //! To make a key work:
 //!
-//! 1. Give [`Config`](super::Config) a field, and pass it on in `translation.rs` if it concerns the
+//! 1. Give [`Config`] a field, and pass it on in `translation.rs` if it concerns the
 //!    bot.
 //! 2. Move its row from [`UNUSED`] to a section of keys that work. Its comment goes into the manual.
 //! 3. Name the test that shows its effect in `tests/suite/keys.rs`.
 //! 4. Write the manual's list anew: `GO_WRITE_MANUAL=1 cargo test --lib katago::manual`.
 
+use super::config::Config;
 use super::key::{Key, Section, idle, works};
 use super::values::{
-    BoardSize, Flag, HumanProfile, Komi, MAX_PV_LEN, Number, RuleValue, Rules, Seconds, Side,
-    Threads, TimeLimit, Visits,
+    BoardSize, Flag, Given, HumanProfile, Komi, MAX_PV_LEN, Number, Path, RuleValue, Rules,
+    Seconds, Side, Threads, TimeLimit, Visits,
 };
 
 pub(super) const SECTIONS: &[Section] = &[
@@ -71,17 +72,28 @@ const FIRST_GAME: &[Key] = works! {
     "friendlyPassOk" => rule_fields.friendly_pass, RuleValue("friendlyPassOk"), GtpStart;
     /// The board's size.
     "defaultBoardSize" => default_size, BoardSize, GtpStart;
-    /// A komi that the `komi` command cannot change.
+    /// A komi that the `komi` command or a record cannot change. `--komi` can.
     "ignoreGTPAndForceKomi" => forced_komi, Komi, GtpStart;
 };
 
 const HANDICAP: &[Key] = works! {
     /// Tells the network that one player searches more than the other, by this many doublings.
-    "playoutDoublingAdvantage" => playout_advantage, Number(-3.0..=3.0), Both;
+    "playoutDoublingAdvantage" => playout_advantage, Given(Number(-3.0..=3.0)), Both,
+        Config::fixed_advantage;
     /// That player; by default the one whom the search is for.
     "playoutDoublingAdvantagePla" => advantaged, Side, Both;
-    /// Whether an opening run of black moves is a handicap.
-    "assumeMultipleStartingBlackMovesAreHandicap" => takes_black_moves_for_handicap, Flag, Json;
+    /// The doublings that the bot takes for each point of its opponent's head start, while it is
+    /// [far behind](levels.md#resigning-and-handicap); 0 for none. If only
+    /// `playoutDoublingAdvantage` is set, even to 0, that takes its place.
+    "dynamicPlayoutDoublingAdvantageCapPerOppLead" => advantage_per_point, Given(Number(0.0..=0.5)),
+        Gtp, Config::handicap_advantage;
+    /// Whether Black's moves before White's first stone are a handicap.
+    "assumeMultipleStartingBlackMovesAreHandicap" => takes_black_moves_for_handicap, Flag, Both;
+    /// Whether analysis favours the moves that break [mirror Go](levels.md#mirror-go). If it is set,
+    /// it is also the default of the next key.
+    "antiMirror" => anti_mirror, Given(Flag), Both, Config::analyzes_against_mirror;
+    /// Whether the bot's own moves do.
+    "genmoveAntiMirror" => genmove_anti_mirror, Given(Flag), Gtp, Config::plays_against_mirror;
 };
 
 const RESIGNING: &[Key] = works! {
@@ -120,6 +132,28 @@ const ANALYSIS: &[Key] = works! {
 };
 
 const LOGS: &[Key] = works! {
+    /// A file to append the [log](server.md#logs) to.
+    "logFile" => log.file, Path, Start;
+    /// A folder in which each run writes a log of its own.
+    "logDir" => log.folder, Path, Start;
+    /// The same, with a subfolder for each day.
+    "logDirDated" => log.dated_folder, Path, Start;
+    /// Whether the log goes to standard error.
+    "logToStderr" => log.to_stderr, Flag, Start;
+    /// Whether each line of the log begins with the time.
+    "logTimeStamp" => log.stamps_time, Flag, Start;
+    /// Whether the log begins with the settings that differ from the defaults.
+    "logConfigContents" => log.has_config, Flag, Start;
+    /// Whether it has every command and response.
+    "logAllGTPCommunication" => log.has_gtp, Flag, Gtp;
+    /// Whether it has the result of each search for a move or a query.
+    "logSearchInfo" => log.has_searches, Flag, GtpAndStart;
+    /// Whether it has every query and action.
+    "logAllRequests" => log.has_requests, Flag, JsonStart;
+    /// Whether it has every line that answers one.
+    "logAllResponses" => log.has_responses, Flag, JsonStart;
+    /// Whether it has those that are errors or warnings.
+    "logErrorsAndWarnings" => log.has_complaints, Flag, JsonStart;
     /// Whether each `genmove` writes a line to standard error for gtp2ogs to post.
     "ogsChatToStderr" => chats_for_ogs, Flag, GtpStart;
     /// Whether to write the three opening lines to standard error.
@@ -204,17 +238,11 @@ const MOOT: &[Key] = idle! {
 
 const UNUSED: &[Key] = idle! {
     Unused:
-    /// mirror Go is not looked for
-    "antiMirror" = "false", "genmoveAntiMirror" = "false";
+    /// standard output carries the protocol and nothing else
+    "logToStdout" = "false";
 
-    /// the advantage in a handicap game is not adjustable
-    "dynamicPlayoutDoublingAdvantageCapPerOppLead";
-
-    /// no log is written
-    "logDir", "logDirDated", "logFile", "logToStderr" = "false", "logToStdout" = "false",
-    "logTimeStamp", "logConfigContents" = "false", "logAllGTPCommunication" = "false",
-    "logSearchInfo" = "false", "logSearchInfoForChosenMove" = "false", "logAllRequests" = "false",
-    "logAllResponses" = "false", "logErrorsAndWarnings" = "false";
+    /// the log has no tree of the search
+    "logSearchInfoForChosenMove" = "false";
 
     /// time is shared out by go-gtp's own rule
     "treeReuseCarryOverTimeFactor" = "0", "overallocateTimeFactor" = "1", "midgameTimeFactor" = "1",

@@ -8,7 +8,10 @@
 
 use super::config::Config;
 use crate::board::Color;
-use crate::bot::{Advantage, Ceiling, Control, Options, Rank, ResignRule, Strength, Tuning};
+use crate::bot::{
+    Advantage, AntiMirror, Ceiling, Control, HandicapAdvantage, Options, Rank, ResignRule,
+    Strength, Tuning,
+};
 use crate::platform;
 use crate::search::Detail;
 
@@ -29,7 +32,7 @@ impl Config {
     /// The part of the options that only a config sets.
     pub fn tuning(&self) -> Tuning {
         let advantage = Advantage {
-            doublings: self.playout_advantage,
+            doublings: self.fixed_advantage(),
             color: self.advantaged,
         };
         Tuning {
@@ -41,7 +44,37 @@ impl Config {
             },
             wide_root_noise: self.wide_root_noise,
             ignores_history: self.ignores_history,
+            handicap_advantage: HandicapAdvantage {
+                per_point: self.handicap_advantage(),
+            },
+            anti_mirror: AntiMirror {
+                in_play: self.plays_against_mirror(),
+                in_analysis: self.analyzes_against_mirror(),
+            },
         }
+    }
+
+    pub(super) fn fixed_advantage(&self) -> f32 {
+        self.playout_advantage.unwrap_or(0.0)
+    }
+
+    /// As in KataGo, a fixed advantage switches this one off, unless both are set.
+    pub(super) fn handicap_advantage(&self) -> f32 {
+        match (self.advantage_per_point, self.playout_advantage) {
+            (Some(per_point), _) => per_point,
+            (None, Some(_)) => 0.0,
+            (None, None) => HandicapAdvantage::default().per_point,
+        }
+    }
+
+    pub(super) fn plays_against_mirror(&self) -> bool {
+        let given = self.genmove_anti_mirror.or(self.anti_mirror);
+        given.unwrap_or(AntiMirror::default().in_play)
+    }
+
+    pub(super) fn analyzes_against_mirror(&self) -> bool {
+        self.anti_mirror
+            .unwrap_or(AntiMirror::default().in_analysis)
     }
 
     /// `maxVisits`, `maxPlayouts` and `maxTime`, for a move that starts now.

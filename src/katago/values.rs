@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 use std::ops::RangeInclusive;
+use std::path::PathBuf;
 use std::str::FromStr;
 use std::time::Duration;
 
@@ -85,6 +86,44 @@ impl Values for Flag {
 
     fn expected(&self) -> String {
         "true or false".to_owned()
+    }
+}
+
+/// For a key whose being set at all matters to another.
+pub(super) struct Given<V>(pub V);
+
+impl<V: Values> Values for Given<V> {
+    type Field = Option<V::Field>;
+
+    fn read(&self, text: &str) -> Option<Self::Field> {
+        self.0.read(text).map(Some)
+    }
+
+    fn show(&self, field: &Self::Field) -> String {
+        show_if_given(&field.as_ref().map(|field| self.0.show(field)))
+    }
+
+    fn expected(&self) -> String {
+        self.0.expected()
+    }
+}
+
+/// Of a file or a folder; none for an empty text.
+pub(super) struct Path;
+
+impl Values for Path {
+    type Field = Option<PathBuf>;
+
+    fn read(&self, text: &str) -> Option<Option<PathBuf>> {
+        Some((!text.is_empty()).then(|| text.into()))
+    }
+
+    fn show(&self, path: &Option<PathBuf>) -> String {
+        show_if_given(&path.as_ref().map(|path| path.display()))
+    }
+
+    fn expected(&self) -> String {
+        "a path".to_owned()
     }
 }
 

@@ -184,8 +184,7 @@ impl Evaluation {
         Self::new(&[], values, position.size().vertices().map(ownership))
     }
 
-    /// Only the moves that are `allowed`, with their priors scaled back up to a sum of 1. If none
-    /// is allowed, the pass is left.
+    /// Only the moves that are `allowed`, with their priors scaled back up to a sum of 1.
     pub(super) fn restricted(&self, breadth: Breadth, allowed: impl Fn(Move) -> bool) -> Self {
         let kept = || self.moves.iter().filter(|&&(choice, _)| allowed(choice));
         let total_prior: f32 = kept().map(|&(_, prior)| prior).sum();
@@ -193,13 +192,10 @@ impl Evaluation {
             Breadth::Likeliest => LIKELIEST_MOVES,
             Breadth::All => self.moves.len(),
         };
-        let mut moves: Vec<(Move, f32)> = kept()
+        let moves: Vec<(Move, f32)> = kept()
             .take(most_moves)
             .map(|&(choice, prior)| (choice, prior / total_prior))
             .collect();
-        if moves.is_empty() {
-            moves.push((Move::Pass, 1.0));
-        }
         Self {
             moves: moves.into(),
             values: self.values,

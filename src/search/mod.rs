@@ -52,6 +52,7 @@
 //! | subtree value bias | corrects an error wherever the same local move recurs | [`value_bias`] |
 //! | root symmetry pruning | searches one of each set of mirror moves | [`root`] |
 //! | ending bonus | prefers dame to a pass, and a pass to an idle move | [`ending_bonus`] |
+//! | anti-mirror | breaks the symmetry when the opponent only copies | [`mirror`] |
 //! | play selection values | take back the weight that exploration gave | [`ranking`] |
 //! | lower confidence bound | prefers the move that is most surely good | [`ranking`] |
 //! | tree reuse | starts from what an earlier search found | [`reuse`] |
@@ -65,6 +66,7 @@ mod cancel;
 mod candidate;
 mod ending_bonus;
 mod evaluation;
+mod mirror;
 mod networks;
 mod options;
 mod ownership;

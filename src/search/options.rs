@@ -25,6 +25,8 @@ pub(crate) struct SearchOptions {
     pub wide_root_noise: f32,
     /// Hide the moves before the root from the network, so that weak ones do not mislead it.
     pub ignores_history: bool,
+    /// Favour the moves that stop an opponent who plays mirror Go.
+    pub breaks_mirror: bool,
     pub restrictions: Vec<Restriction>,
 }
 

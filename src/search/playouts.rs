@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::backup::Backup;
 use super::ending_bonus::ending_penalty;
 use super::evaluation::{Evaluation, Request};
+use super::mirror::MirrorPlan;
 use super::options::SearchOptions;
 use super::report::Report;
 use super::reuse;
@@ -33,6 +34,7 @@ pub(crate) struct Search {
     /// As the network gave it. The root node has a copy with only the moves to be searched.
     root_evaluation: Arc<Evaluation>,
     root_moves: RootMoves,
+    mirror_plan: Option<MirrorPlan>,
     tree: Tree,
     max_tree_bytes: usize,
     utility: UtilityFunction,
@@ -71,6 +73,7 @@ impl Search {
         let mut search = Self {
             root_evaluation: evaluation,
             root_moves: RootMoves::new(&position, &options),
+            mirror_plan: MirrorPlan::of(&position, &options),
             tree: inherited.unwrap_or_else(|| Tree::new(mover)),
             max_tree_bytes: MAX_TREE_BYTES,
             utility: UtilityFunction::new(position.size(), expected_black_score, &options.params),
@@ -89,6 +92,9 @@ impl Search {
     fn install_root(&mut self) {
         let mover = self.position.mover();
         let mut evaluation = self.options.restrict(&self.root_evaluation, mover, 0);
+        if let Some(plan) = &self.mirror_plan {
+            plan.promote(&mut evaluation.moves);
+        }
         let inherited_edges = &self.tree[ROOT].edges;
         let tried: Vec<Move> = inherited_edges.iter().map(|edge| edge.choice).collect();
         let mut moves = self.root_moves.order(&tried, &evaluation);
@@ -297,8 +303,20 @@ impl Search {
             .visit(&mut self.tree, path, &self.options.params);
     }
 
-    /// A root move's ending penalty, turned from points into utility. It is never positive.
+    /// Whether the move is a step towards breaking the opponent's mirror Go.
+    pub fn is_mirror_breaker(&self, choice: Move) -> bool {
+        let plan = self.mirror_plan.as_ref();
+        plan.is_some_and(|plan| plan.is_breaker(choice))
+    }
+
+    /// A root move's ending penalty, turned from points into utility, or its bonus for breaking a
+    /// mirror.
     fn ending_bonus(&self, choice: Move) -> f32 {
+        if let Some(plan) = &self.mirror_plan
+            && plan.is_breaker(choice)
+        {
+            return plan.bonus;
+        }
         let params = &self.options.params;
         let points = ending_penalty(&self.position, &self.root_evaluation, choice, params);
         -points * self.utility.per_point(self.tree[ROOT].own.means.score)
@@ -308,6 +326,8 @@ impl Search {
         let params = &self.options.params;
         let node = &mut self.tree[id];
         node.own = self.utility.sample(&evaluation.values, node.mover, params);
+        // Where every move is barred the position keeps its own value. A forced pass would spoil it.
+        node.is_terminal |= evaluation.moves.is_empty();
         node.evaluation = Some(evaluation);
     }
 }

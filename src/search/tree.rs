@@ -33,7 +33,8 @@ pub(super) struct Node {
     pub mover: Color,
     /// None while the network has yet to answer.
     pub evaluation: Option<Arc<Evaluation>>,
-    /// Play has stopped here. The node gets no children, and each visit counts its sample again.
+    /// Play has stopped here, or every move is barred. The node gets no children, and each visit
+    /// counts its sample again.
     pub is_terminal: bool,
     /// Moves are tried in order, so edge `i` is that of `moves()[i]`.
     pub edges: Vec<Edge>,

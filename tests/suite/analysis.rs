@@ -208,6 +208,7 @@ fn a_bad_field_is_named_in_its_error() {
         ("komi", json!(6.3), "a multiple of 0.5"),
         ("rules", json!("chess"), "chess"),
         ("analyzeTurns", json!([2]), "from 0 to 1"),
+        ("analyzeTurns", json!([]), "at least one turn"),
         ("priorities", json!([2]), "Needs analyzeTurns"),
         ("moves", json!([["B", "C3"], ["W", "c3"]]), "move 1: C3"),
         ("overrideSettings", json!({ "maxTime": -1 }), "maxTime"),
@@ -243,6 +244,34 @@ fn moves_are_avoided_and_allowed() {
     // C3 is occupied.
     assert_eq!(candidates("allowMoves", &["A1", "C3"]), ["A1"]);
     assert!(candidates("allowMoves", &["C3"]).is_empty());
+}
+
+#[test]
+fn with_no_move_allowed_the_root_keeps_the_networks_value() {
+    let occupied = json!({ "player": "W", "moves": ["C3"], "untilDepth": 1 });
+    let root = &answer(json!({ "allowMoves": [occupied] }))["rootInfo"];
+    assert_eq!(root["scoreLead"], root["rawLead"]);
+}
+
+#[test]
+fn endless_queries_starve_no_other_of_any_priority() {
+    let mut server = LiveServer::start();
+    let endless = |priority: i32| {
+        json!({
+            "boardXSize": 19,
+            "boardYSize": 19,
+            "maxVisits": 10_000_000,
+            "priority": priority,
+            "reportDuringSearchEvery": 0.01,
+        })
+    };
+    for (id, priority) in [("first", 9), ("second", 9), ("third", 0)] {
+        server.send(&query(id, endless(priority)));
+        assert_eq!(server.next_with("id", id)["isDuringSearch"], true);
+    }
+    server.send(&query("short", json!({ "priority": -9 })));
+    assert_eq!(server.next_with("isDuringSearch", false)["id"], "short");
+    assert!(server.child.wait().unwrap().success());
 }
 
 #[test]

@@ -57,7 +57,7 @@ fn the_wire_rules_hold() {
         (" # only a comment", ""),
         ("", ""),
         ("NAME", "? unknown command\n\n"),
-        ("known_command kgs-chat", "= false\n\n"),
+        ("known_command kgs-shout", "= false\n\n"),
         ("play BLACK e5", "= \n\n"),
     ] {
         assert_eq!(engine.handle(line), response, "{line:?}");
@@ -111,6 +111,19 @@ fn undo_restores_stones_and_the_ko() {
 fn play_accepts_a_repetition_that_the_bot_would_not_choose() {
     let mut engine = engine("boardsize 2;gogui-play_sequence b A1 w B2 b B1 w A2 b A1 w B1");
     expect(&mut engine, &[("reg_genmove b", "pass"), ("play b A1", "")]);
+}
+
+#[test]
+fn any_komi_is_taken_and_counted_exactly() {
+    let mut engine = engine("komi 6.75;clear_board;play b E5");
+    assert_eq!(ask(&mut engine, "get_komi"), "6.75");
+    assert_eq!(ask(&mut engine, "final_score"), "B+73.25");
+    ask(&mut engine, "komi 80.1");
+    assert_eq!(ask(&mut engine, "final_score"), "W+0.1");
+    // The bot plays for the half point that gives the same winner.
+    assert_eq!(engine.komi().to_string(), "80.5");
+    ask(&mut engine, "komi 80");
+    assert_eq!(ask(&mut engine, "final_score"), "0");
 }
 
 #[test]

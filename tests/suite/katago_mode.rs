@@ -122,6 +122,16 @@ fn komi_has_katagos_range_and_may_be_forced() {
 }
 
 #[test]
+fn the_flag_beats_a_forced_komi() {
+    let run = run(
+        "ignoreGTPAndForceKomi = 3",
+        "--komi 5",
+        "get_komi;komi 9;get_komi",
+    );
+    assert_eq!(responses(&run), ["= 5.0", "=", "= 5.0"]);
+}
+
+#[test]
 fn a_handicap_may_be_one_stone() {
     let phase = last_response("", "set_free_handicap A1;go-phase");
     assert_eq!(phase, "= play white");

@@ -5,10 +5,35 @@
 //! its test.
 
 use crate::folder::Folder;
-use crate::{gtp_streams, katago_mode};
+use crate::{gtp_streams, handicap, katago_mode, mirror, serving};
 
 /// Keys, and the test that shows what they do.
 const SHOWN_BY: &[(&str, fn())] = &[
+    (
+        "antiMirror genmoveAntiMirror",
+        mirror::play_and_analysis_each_have_their_key,
+    ),
+    (
+        "dynamicPlayoutDoublingAdvantageCapPerOppLead",
+        handicap::the_side_far_behind_gets_an_advantage_unless_that_is_switched_off,
+    ),
+    (
+        "assumeMultipleStartingBlackMovesAreHandicap",
+        handicap::gtp_counts_handicap_stones_as_katago_does,
+    ),
+    (
+        "lagBuffer",
+        serving::the_lag_buffer_comes_off_a_move_in_sudden_death,
+    ),
+    (
+        "logFile logDir logDirDated logToStderr",
+        serving::the_log_goes_where_the_config_says,
+    ),
+    (
+        "logTimeStamp logConfigContents logAllGTPCommunication logSearchInfo logAllRequests \
+         logAllResponses logErrorsAndWarnings",
+        serving::each_key_adds_its_lines_to_the_log,
+    ),
     (
         "ponderingEnabled",
         gtp_streams::pondering_leaves_a_tree_for_the_next_search,
@@ -23,7 +48,7 @@ const SHOWN_BY: &[(&str, fn())] = &[
 const UNTESTED: &str = "analysisWideRootNoise analysisIgnorePreRootHistory rootFpuReductionMax \
     noisePruneUtilityScale minVisitPropForLCB rootEndingBonusPoints \
     numSearchThreads numSearchThreadsPerAnalysisThread numAnalysisThreads \
-    lagBuffer maxTimePondering resignConsecTurns assumeMultipleStartingBlackMovesAreHandicap";
+    maxTimePondering resignConsecTurns";
 
 /// A run of the program, whose output each of some settings must change.
 struct Trial {

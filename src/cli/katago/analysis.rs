@@ -10,7 +10,7 @@ use crate::analysis::{AtEndOfInput, Server};
 use crate::board::Size;
 use crate::bot::Options;
 use crate::cli::flags::EngineFlags;
-use crate::cli::terminal::note;
+use crate::cli::{hang_up, log};
 use crate::katago::Config;
 
 /// KaTrain shows a line of standard error only if it holds `error`, and Ogatak only if it holds
@@ -31,18 +31,21 @@ pub struct AnalysisArgs {
 
 pub fn run(args: &AnalysisArgs, flags: &EngineFlags) -> anyhow::Result<()> {
     let config = read_config(args, flags).context(FAILED_START)?;
+    let inputs = args.config.input_files(flags);
+    log::open(&config, &Config::katago_analysis(), inputs);
     let options = options(&config, flags).context(FAILED_START)?;
     let banner = banner(&options);
     let mut server = Server::with_config(options, config);
     server.prepare(Size::default());
-    note(banner);
-    note("Started, ready to begin handling requests");
+    log::announce(&banner);
+    log::announce("Started, ready to begin handling requests");
 
     let at_end = if args.quit_without_waiting {
         AtEndOfInput::DropAll
     } else {
         AtEndOfInput::FinishAll
     };
+    hang_up::exit_when_output_closes()?;
     Ok(server.run_detached(io::stdin(), io::stdout().lock(), at_end)?)
 }
 

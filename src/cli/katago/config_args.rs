@@ -26,6 +26,11 @@ impl ConfigArgs {
         !self.files.is_empty()
     }
 
+    /// The config files and the networks.
+    pub(super) fn input_files(&self, flags: &EngineFlags) -> impl Iterator<Item = PathBuf> {
+        self.files.iter().cloned().chain(flags.network_files())
+    }
+
     /// The defaults, changed by the files, by `-override-config` and then by the flags.
     pub(super) fn read(&self, defaults: Config, flags: &EngineFlags) -> anyhow::Result<Config> {
         let mut config = defaults;
@@ -79,8 +84,8 @@ fn effective(settings: Vec<Setting>) -> Vec<Setting> {
     effective
 }
 
-/// The first game's size, rules and komi. Our own flags win over the config, except over a forced
-/// komi. With neither, the rules are those of KataGo's stock file.
+/// The first game's size, rules and komi. Our own flags win over the config. With
+/// neither, the rules are those of KataGo's stock file.
 pub(super) fn game_settings(flags: &EngineFlags, config: &Config) -> anyhow::Result<Settings> {
     let size = flags.size.or(config.default_size).unwrap_or_default();
     let given_rules = flags.rules.or(config.rule_set()?);

@@ -7,17 +7,20 @@ use super::config_args::{ConfigArgs, game_settings};
 use crate::bot::Strength;
 use crate::cli::flags::EngineFlags;
 use crate::cli::terminal::note;
+use crate::cli::{hang_up, log};
 use crate::gtp::Engine;
 use crate::katago::Config;
 
 pub fn run(args: &ConfigArgs, flags: &EngineFlags) -> anyhow::Result<()> {
     let config = args.read(Config::katago_gtp(), flags)?;
+    log::open(&config, &Config::katago_gtp(), args.input_files(flags));
     let mut engine = engine(&config, flags)?;
     if config.announces_start {
-        note(banner(engine.bot().options()));
+        log::announce(&banner(engine.bot().options()));
         // LizGoban sends nothing until it has seen `GTP ready`.
-        note("GTP ready, beginning main protocol loop");
+        log::announce("GTP ready, beginning main protocol loop");
     }
+    hang_up::exit_when_output_closes()?;
     Ok(engine.run_detached(io::stdin(), io::stdout().lock())?)
 }
 

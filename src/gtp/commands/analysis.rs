@@ -125,6 +125,6 @@ fn choose_move(
     let mut request = MoveRequest::new(color, purpose);
     request.info = Some(&info);
     let choice = moves::generate(session, &request, call.controller)?;
-    call.controller.send(&format!("play {choice}\n"));
+    call.send(&format!("play {choice}\n"));
     done()
 }

@@ -3,12 +3,11 @@
 use crate::board::{ByColor, Color, Size, join};
 use crate::game::{Event, MIN_HANDICAP};
 use crate::gtp::call::{Call, Failure, Reply, SYNTAX, done};
+use crate::gtp::komi::in_half_points;
 use crate::gtp::session::Session;
 use crate::katago::MAX_KOMI;
-use crate::score::Points;
 
-const UNFIT_KOMI: Failure =
-    Failure::fixed("komi must be a multiple of 0.5 between -1000000 and 1000000");
+const UNFIT_KOMI: Failure = Failure::fixed("komi must be between -1000000 and 1000000");
 
 /// Takes `N`, `W H`, `W:H` and `WxH`.
 pub fn boardsize(session: &mut Session, call: &mut Call<'_>) -> Reply {
@@ -63,14 +62,22 @@ pub fn komi(session: &mut Session, call: &mut Call<'_>) -> Reply {
     if session.is_katago_mode && number.abs() > MAX_KOMI {
         return Err(Failure::fixed("unacceptable komi"));
     }
-    let requested = Points::try_from(number).map_err(|_| UNFIT_KOMI)?;
-    let komi = session.config.forced_komi.unwrap_or(requested);
+    let number = session.config.forced_komi.map_or(number, f64::from);
+    let komi = in_half_points(number).map_err(|_| UNFIT_KOMI)?;
+    let odd_komi = Some(number).filter(|&number| number != f64::from(komi));
+    if odd_komi.is_some() && odd_komi != session.odd_komi {
+        tracing::warn!("a komi of {number} counts as {komi}, except in get_komi and final_score");
+    }
+    session.odd_komi = odd_komi;
     session.game.set_komi(komi);
     done()
 }
 
 pub fn get_komi(session: &mut Session, _: &mut Call<'_>) -> Reply {
-    Ok(format!("{:.1}", f64::from(session.game.settings().komi)))
+    Ok(match session.odd_komi {
+        Some(komi) => komi.to_string(),
+        None => format!("{:.1}", session.komi()),
+    })
 }
 
 pub fn showboard(session: &mut Session, _: &mut Call<'_>) -> Reply {

@@ -3,23 +3,31 @@
 use std::str::FromStr;
 
 use crate::board::{Board, Color, PointSet, join};
-use crate::game::{Game, ShortResult};
+use crate::game::Game;
 use crate::gtp::call::{Call, Reply};
+use crate::gtp::komi::score_text;
 use crate::gtp::session::Session;
+use crate::score::Points;
 
 /// A controller asks once it has ended the game, so this is the count of the position as it stands.
 /// Only in the middle of a game, where a count means nothing, is it an estimate, as GNU Go's and
 /// KataGo's are.
 pub fn final_score(session: &mut Session, _: &mut Call<'_>) -> Reply {
     let game = &session.game;
+    let komi_beyond_games = session.komi() - f64::from(game.settings().komi);
+    let text = |black_lead: Points| score_text(f64::from(black_lead) - komi_beyond_games);
     if may_be_under_way(game)
         && let Some(estimate) = session.bot.count(game).estimate
     {
         tracing::warn!("the game is unfinished, so final_score is an estimate");
-        return Ok(ShortResult::Score(estimate.black_lead()).to_string());
+        return Ok(text(estimate.black_lead()));
     }
     let marks = session.bot.final_marks(game);
-    Ok(game.count_marks(marks).short_form())
+    let result = game.count_marks(marks);
+    Ok(match result.scores {
+        Some(scores) => text(scores.black - scores.white),
+        None => result.short_form(),
+    })
 }
 
 fn may_be_under_way(game: &Game) -> bool {

@@ -3,6 +3,7 @@
 mod admin;
 mod analysis;
 mod board;
+mod chat;
 mod counting;
 mod gogui;
 mod handicap;

@@ -4,14 +4,14 @@ use std::ops::ControlFlow;
 use std::time::Duration;
 
 use crate::board::Color;
-use crate::bot::{Circumstances, DeadStones, Decision, SearchState};
+use crate::bot::{Circumstances, DeadStones, Decision, SearchState, allowance};
 use crate::gtp::call::{Call, Reply};
 use crate::gtp::controller::Controller;
-use crate::gtp::info::{InfoOptions, malkovich};
+use crate::gtp::info::InfoOptions;
+use crate::gtp::move_report::MoveReport;
 use crate::gtp::session::Session;
-use crate::katago::Config;
 use crate::platform::{self, Instant};
-use crate::search::Search;
+use crate::search::{Analysis, Detail, Search};
 
 /// A search that can be cancelled keeps its batches this short. The embedded network's are shorter
 /// anyway, so it finds the same move as for `genmove`.
@@ -82,10 +82,10 @@ pub fn generate(
     let circumstances = circumstances(session, request);
     let mut watcher = Watcher {
         controller,
-        config: &session.config,
         info: request.info,
         last_report: start,
-        chat: chat(session, request),
+        detail: session.config.detail(),
+        analysis: None,
         takes_interrupts: session.takes_interrupts,
         is_cancellable: request.purpose == Purpose::SuggestUnlessCancelled,
         is_cancelled: false,
@@ -97,6 +97,14 @@ pub fn generate(
     if watcher.is_cancelled {
         return Ok("cancelled".to_owned());
     }
+    if let Some(analysis) = watcher.analysis {
+        let report = MoveReport {
+            decision,
+            analysis,
+            time: platform::time_since(start),
+        };
+        publish(session, request, report);
+    }
     // The game stays as it is: it is for the controller to end it.
     let Decision::Play(choice) = decision else {
         return Ok("resign".to_owned());
@@ -104,7 +112,8 @@ pub fn generate(
     if request.purpose == Purpose::Play {
         session.advance(|game| game.play(color, choice))?;
         if let Some(clock) = &mut session.clocks[color] {
-            clock.charge(platform::time_since(start));
+            // Not every controller sends `time_left`, so the lag must be counted here.
+            clock.charge(platform::time_since(start) + session.config.lag_buffer);
         }
         session.ponders_since = session.config.ponders.then(platform::now);
     }
@@ -120,7 +129,7 @@ fn circumstances(session: &Session, request: &MoveRequest<'_>) -> Circumstances 
     let is_cancellable = request.purpose == Purpose::SuggestUnlessCancelled;
     Circumstances {
         strength: Some(config.strength_as(request.color, session.bot.strength())),
-        allowance: clock.map(|clock| clock.allowance(empty_points, config.lag_buffer)),
+        allowance: clock.map(|clock| allowance(&clock, empty_points, config.lag_buffer)),
         ceiling: config.ceiling(),
         // The `Watcher` stops the search instead.
         cancel: None,
@@ -132,6 +141,23 @@ fn circumstances(session: &Session, request: &MoveRequest<'_>) -> Circumstances 
     }
 }
 
+/// Gives the report to the log and the chats.
+fn publish(session: &mut Session, request: &MoveRequest<'_>, report: MoveReport) {
+    if session.config.log.has_searches {
+        for line in report.log_lines() {
+            tracing::info!("{line}");
+        }
+    }
+    if let Some(chat) = chat(session, request)
+        && let Some(line) = report.malkovich(session.config.reported_for)
+    {
+        chat(&line);
+    }
+    if request.purpose == Purpose::Play {
+        session.last_move = Some(report);
+    }
+}
+
 /// A move that is only suggested gets no chat.
 fn chat(session: &Session, request: &MoveRequest<'_>) -> Option<fn(&str)> {
     session.chat.filter(|_| request.purpose == Purpose::Play)
@@ -140,10 +166,11 @@ fn chat(session: &Session, request: &MoveRequest<'_>) -> Option<fn(&str)> {
 /// Stays in touch with the controller while the bot searches.
 struct Watcher<'a> {
     controller: &'a mut dyn Controller,
-    config: &'a Config,
     info: Option<&'a InfoOptions>,
     last_report: Instant,
-    chat: Option<fn(&str)>,
+    detail: Detail,
+    /// What the search found, once it is done.
+    analysis: Option<Analysis>,
     takes_interrupts: bool,
     is_cancellable: bool,
     is_cancelled: bool,
@@ -154,9 +181,7 @@ impl Watcher<'_> {
     fn watch(&mut self, search: &Search, state: SearchState) -> ControlFlow<()> {
         if state == SearchState::Done {
             self.report(search);
-            if let Some(chat) = self.chat {
-                chat(&malkovich(search, self.config));
-            }
+            self.analysis = Some(Analysis::of(search, self.detail));
             return ControlFlow::Break(());
         }
         if self.is_report_due() {

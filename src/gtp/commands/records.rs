@@ -21,7 +21,14 @@ pub fn loadsgf(session: &mut Session, call: &mut Call<'_>) -> Reply {
     for warning in record.warnings() {
         tracing::warn!("{path:?}: {warning}");
     }
-    session.start_game(replay.game);
+    let mut game = replay.game;
+    if let Some(komi) = session.config.forced_komi {
+        game.set_komi(komi);
+    }
+    if game.settings().komi != settings.komi {
+        session.odd_komi = None;
+    }
+    session.start_game(game);
     done()
 }
 

@@ -1,13 +1,17 @@
 //! The one table of commands.
 
 use super::{
-    admin, analysis, board, counting, gogui, handicap, marking, moves, params, play, raw_nn,
+    admin, analysis, board, chat, counting, gogui, handicap, marking, moves, params, play, raw_nn,
     records, rules, solving, time,
 };
 use crate::gtp::call::{Call, Failure, Reply};
 use crate::gtp::session::Session;
 
 type Handler = fn(&mut Session, &mut Call<'_>) -> Reply;
+
+/// kgsGtp 3.5.20 and later crash on a chat message if the engine lists this, so it is listed only
+/// on request.
+const KGS_CHAT: &str = "kgs-chat";
 
 /// In the order of `list_commands`. A client switches a feature on when it sees its command listed,
 /// so nothing is here that is not fully supported.
@@ -70,6 +74,7 @@ const COMMANDS: &[(&str, Handler)] = &[
     ("kata-get-rules", rules::get_rules),
     // The game may only be adjourned, so the board stays.
     ("kgs-game_over", admin::acknowledge),
+    (KGS_CHAT, chat::kgs_chat),
     // Records.
     ("loadsgf", records::loadsgf),
     ("printsgf", records::printsgf),
@@ -121,8 +126,9 @@ fn find(wanted: &str) -> Option<Handler> {
     Some(*handler)
 }
 
-fn list_commands(_: &mut Session, _: &mut Call<'_>) -> Reply {
-    let names: Vec<&str> = COMMANDS.iter().map(|&(name, _)| name).collect();
+fn list_commands(session: &mut Session, _: &mut Call<'_>) -> Reply {
+    let mut names: Vec<&str> = COMMANDS.iter().map(|&(name, _)| name).collect();
+    names.retain(|&name| name != KGS_CHAT || session.lists_kgs_chat);
     Ok(names.join("\n"))
 }
 

@@ -1,7 +1,9 @@
 //! Time settings in their three dialects. Times are seconds, and no time control means no limit.
 
+use std::time::Duration;
+
 use crate::board::Color;
-use crate::bot::{Clock, Overtime, TimeControl};
+use crate::game::{Clock, Overtime, TimeControl};
 use crate::gtp::call::{Call, Failure, Reply, SYNTAX, done};
 use crate::gtp::session::Session;
 
@@ -10,7 +12,6 @@ const KGS_KINDS: [&str; 4] = ["none", "absolute", "byoyomi", "canadian"];
 const FISCHER_KINDS: [&str; 2] = ["fischer", "fischer-capped"];
 /// Some thirty years. A longer time is cut to this.
 const MAX_SECONDS: f64 = 1e9;
-const NO_CAP: f64 = f64::MAX;
 
 /// The specification knows only Canadian overtime.
 pub fn time_settings(session: &mut Session, call: &mut Call<'_>) -> Reply {
@@ -40,10 +41,7 @@ pub fn time_left(session: &mut Session, call: &mut Call<'_>) -> Reply {
     let color: Color = call.next()?;
     let time = seconds(call)?;
     let stones_or_periods = call.last()?;
-    let sudden_death = Clock::new(TimeControl {
-        main: 0.0,
-        overtime: Overtime::None,
-    });
+    let sudden_death = Clock::new(TimeControl::absolute(Duration::ZERO));
     let clock = session.clocks[color].get_or_insert(sudden_death);
     clock.set(time, stones_or_periods);
     done()
@@ -67,7 +65,7 @@ fn read_time_control(kind: &str, call: &mut Call<'_>) -> Result<Option<TimeContr
         "canadian" => {
             let period = seconds(call)?;
             let stones = call.next()?;
-            if period == 0.0 {
+            if period.is_zero() {
                 Overtime::None
             } else if stones == 0 {
                 // This is how the specification says that there is no limit.
@@ -82,13 +80,13 @@ fn read_time_control(kind: &str, call: &mut Call<'_>) -> Result<Option<TimeContr
             if periods == 0 {
                 Overtime::None
             } else {
-                Overtime::ByoYomi { period }
+                Overtime::ByoYomi { period, periods }
             }
         }
         "fischer" => Overtime::Fischer {
             increment: seconds(call)?,
-            most_held: NO_CAP,
-            most_per_move: NO_CAP,
+            most_held: None,
+            most_per_move: None,
         },
         "fischer-capped" => Overtime::Fischer {
             increment: seconds(call)?,
@@ -97,20 +95,19 @@ fn read_time_control(kind: &str, call: &mut Call<'_>) -> Result<Option<TimeContr
         },
         _ => return Err(SYNTAX),
     };
-    Ok(Some(TimeControl { main, overtime }))
+    Ok(Some(TimeControl::new(main, overtime)))
 }
 
 /// A negative time, as of a clock that has run over, counts as 0.
-fn seconds(call: &mut Call<'_>) -> Result<f64, Failure> {
+fn seconds(call: &mut Call<'_>) -> Result<Duration, Failure> {
     let seconds: f64 = call.next()?;
     if !seconds.is_finite() {
         return Err(SYNTAX);
     }
-    Ok(seconds.clamp(0.0, MAX_SECONDS))
+    Ok(Duration::from_secs_f64(seconds.clamp(0.0, MAX_SECONDS)))
 }
 
 /// A cap of 0 or less means that there is none.
-fn cap(call: &mut Call<'_>) -> Result<f64, Failure> {
-    let seconds = seconds(call)?;
-    Ok(if seconds > 0.0 { seconds } else { NO_CAP })
+fn cap(call: &mut Call<'_>) -> Result<Option<Duration>, Failure> {
+    Ok(Some(seconds(call)?).filter(|time| !time.is_zero()))
 }

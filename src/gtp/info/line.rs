@@ -5,9 +5,8 @@
 //! ```
 
 use super::options::{Dialect, InfoOptions};
-use crate::board::{Color, join};
-use crate::katago::Config;
-use crate::search::{Analysis, AnalyzedMove, Detail, RawErrors, Search};
+use crate::board::join;
+use crate::search::{Analysis, AnalyzedMove, RawErrors, Search};
 
 /// Leela Zero writes a chance as a whole number of these parts.
 const LEELA_PARTS: f32 = 10_000.0;
@@ -15,7 +14,8 @@ const LEELA_PARTS: f32 = 10_000.0;
 impl InfoOptions {
     /// One line with its line feed; empty if no move has been searched yet.
     pub fn line(&self, search: &Search) -> String {
-        let analysis = analyze(search, self.detail, self.view);
+        let view = self.view.unwrap_or(search.position().mover());
+        let analysis = Analysis::of(search, self.detail).seen_by(view);
         let mut parts = Vec::new();
         for (order, analyzed) in analysis.searched_moves().enumerate() {
             self.add_move(&mut parts, analyzed, order);
@@ -69,29 +69,6 @@ impl InfoOptions {
             parts.push(format!("isSymmetryOf {original}"));
         }
     }
-}
-
-/// The line that gtp2ogs posts as a variation.
-pub(in crate::gtp) fn malkovich(search: &Search, config: &Config) -> String {
-    let detail = Detail {
-        max_moves: 1,
-        ..config.detail()
-    };
-    let analysis = analyze(search, detail, config.reported_for);
-    let best = analysis.searched_moves().next();
-    let variation = best.map(|best| join(&best.variation)).unwrap_or_default();
-    format!(
-        "MALKOVICH:Visits {} Winrate {:.2}% ScoreLead {:.1} ScoreStdev {:.1} PV {variation}",
-        analysis.visits,
-        100.0 * analysis.win_rate,
-        analysis.lead,
-        analysis.score_stdev,
-    )
-}
-
-fn analyze(search: &Search, detail: Detail, view: Option<Color>) -> Analysis {
-    let mover = search.position().mover();
-    Analysis::of(search, detail).seen_by(view.unwrap_or(mover))
 }
 
 fn add_leela_figures(parts: &mut Vec<String>, analyzed: &AnalyzedMove) {

@@ -3,5 +3,4 @@
 mod line;
 mod options;
 
-pub(super) use line::malkovich;
 pub(super) use options::{Dialect, InfoOptions};

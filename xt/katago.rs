@@ -1,8 +1,8 @@
-//! `kata-raw-nn` and `final_score` against KataGo's own.
+//! `kata-raw-nn` and `final_score` against KataGo's own, and its keys against our table.
 //!
 //! Runs when `GO_KATAGO` is `1` or the path of its CPU build.
 //!
-//! The networks are looked for in KataGo's conda environment, or in the folder that
+//! The networks and the stock configs are looked for in KataGo's conda environment, or in the folder that
 //! `GO_KATAGO_MODELS` names.
 
 mod support;
@@ -16,9 +16,9 @@ use go_gtp::game::{Game, Settings};
 use rand::seq::{IndexedRandom, IteratorRandom};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
-use support::find_network;
 use support::player::Player;
 use support::raw_nn::check_close;
+use support::{find_katago_file, find_network};
 
 const RULES: [&str; 6] = [
     "japanese",
@@ -32,11 +32,19 @@ const RULES: [&str; 6] = [
 const CONFIG: &str = "rules=japanese\nnumSearchThreads=1\nmaxVisits=1\nnnCacheSizePowerOfTwo=-1\n\
     logAllGTPCommunication=false\nlogSearchInfo=false\nlogToStderr=false\npreventCleanupPhase=false\n\
     assumeMultipleStartingBlackMovesAreHandicap=false\n";
+const STOCK_CONFIGS: [&str; 4] = [
+    "gtp_example.cfg",
+    "gtp_human5k_example.cfg",
+    "gtp_human9d_search_example.cfg",
+    "analysis_example.cfg",
+];
 
 fn main() -> ExitCode {
     support::run_if_set(
         "GO_KATAGO",
         &[
+            ("listed keys", check_listed_keys),
+            ("keys of the stock configs", check_stock_configs),
             ("b6c96", || {
                 compare(
                     &find_network("g170-b6c96")?,
@@ -76,6 +84,45 @@ fn main() -> ExitCode {
             }),
         ],
     )
+}
+
+/// Every key of `kata-list-params` can be read, and takes KataGo's value for it.
+fn check_listed_keys() -> anyhow::Result<()> {
+    let [mut ours, mut katago] = start_engines(&find_network("g170-b6c96")?, "--threads 1")?;
+    let keys = katago.ask("kata-list-params")?;
+    ensure!(keys.contains("maxVisits"), "KataGo lists only {keys:?}");
+    for key in keys.split_whitespace() {
+        let value = katago.ask(&format!("kata-get-param {key}"))?;
+        ours.ask(&format!("kata-get-param {key}"))?;
+        ours.ask(&format!("kata-set-param {key} {}", value.trim_matches('"')))?;
+    }
+    Ok(())
+}
+
+/// Every key that a stock config sets, or shows in a comment, is in the table, and each file loads.
+fn check_stock_configs() -> anyhow::Result<()> {
+    let is_stock = |path: &Path| path.ends_with(STOCK_CONFIGS[1]);
+    let found = find_katago_file(is_stock)?.context("KataGo's stock configs were not found")?;
+    for name in STOCK_CONFIGS {
+        let path = found.with_file_name(name).display().to_string();
+        let flags = shlex::try_join(["gtp", "-config", &path, "-override-config", "logDir="])?;
+        let mut ours = Player::start(&support::go_gtp(env!("CARGO_BIN_EXE_go-gtp"), &flags)?)?;
+        let text = std::fs::read_to_string(&path)?;
+        let keys: Vec<&str> = text.lines().filter_map(key_in_line).collect();
+        ensure!(keys.contains(&"maxVisits"), "{name} has only {keys:?}");
+        for key in keys {
+            ours.ask(&format!("kata-get-param {key}")).context(name)?;
+        }
+    }
+    Ok(())
+}
+
+/// The key of `key = value`, with or without a `#` before it.
+fn key_in_line(line: &str) -> Option<&str> {
+    let line = line.strip_prefix('#').unwrap_or(line);
+    let (key, _) = line.strip_prefix(' ').unwrap_or(line).split_once(" = ")?;
+    let key = key.trim_end();
+    (!key.is_empty() && key.chars().all(char::is_alphanumeric)).then_some(key)
 }
 
 fn common_rules(number: usize, _: &mut ChaCha8Rng) -> String {

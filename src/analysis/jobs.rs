@@ -24,7 +24,6 @@ use serde_json::Value;
 use super::backlog::AdmittedQuery;
 use super::message::TurnFilter;
 use super::result::{Stage, no_results, results};
-use crate::board::Move;
 use crate::katago::Config;
 use crate::platform::{self, Instant};
 use crate::search::{Limits, Scheduler, SearchOptions, Task};
@@ -40,8 +39,6 @@ const LEAST_LONG_PLACES: usize = 8;
 const MAX_SEARCH_BYTES: usize = 1 << 30;
 /// A round takes in no further job once it would last this long.
 const ROUND_TIME: Duration = Duration::from_millis(40);
-/// The human-style network sees the board as it lies.
-const HUMAN_POLICY_SYMMETRY: u8 = 0;
 
 /// Takes each line that is to be sent.
 pub(super) type Emit<'a> = &'a mut dyn FnMut(Value);
@@ -100,8 +97,6 @@ struct RunningJob {
     admitted: Arc<AdmittedQuery>,
     order: QueueOrder,
     task: Task,
-    /// Only if the query has a `humanSLProfile`.
-    human_policy: Option<Vec<(Move, f32)>>,
     next_report: Option<Instant>,
 }
 
@@ -221,10 +216,6 @@ impl Jobs {
         let query = &admitted.query;
         let config = &query.config;
         let position = query.game.position(order.turn, config);
-        let human_policy = config.profile().map(|profile| {
-            self.scheduler
-                .human_policy(profile, &position, HUMAN_POLICY_SYMMETRY)
-        });
         let tuning = config.tuning();
         let options = SearchOptions {
             restrictions: query.restrictions.clone(),
@@ -234,7 +225,6 @@ impl Jobs {
         RunningJob {
             order,
             task: Task::new(search, limits(config, now)),
-            human_policy,
             next_report: query.first_report.map(|wait| now + wait),
             admitted,
         }
@@ -296,14 +286,7 @@ impl RunningJob {
 
     fn results(&self, stage: Stage) -> Value {
         let query = &self.admitted.query;
-        let human_policy = self.human_policy.as_deref();
-        results(
-            query,
-            self.order.turn,
-            &self.task.search,
-            human_policy,
-            stage,
-        )
+        results(query, self.order.turn, &self.task.search, stage)
     }
 
     fn report_if_due(&mut self, emit: Emit<'_>) {

@@ -74,6 +74,12 @@ impl AnalysisQuery {
             let reports: Vec<String> = unused_settings.iter().map(Unused::to_string).collect();
             warnings.push(Complaint::new("overrideSettings", reports.join("; ")));
         }
+        // The config's own profile was reported at the start.
+        if let Some(message) = config.profile_warning()
+            && defaults.profile_warning().as_ref() != Some(&message)
+        {
+            warnings.push(Complaint::new("overrideSettings", message));
+        }
         if config.warns_of_unused_fields {
             for field in fields.unread_names() {
                 let message = "Unexpected or unused field; is it misspelt?";
@@ -173,8 +179,11 @@ fn read_setting_fields(fields: &mut Fields, config: &mut Config) -> Result<(), C
     if let Some(reduction) = fields.optional("rootFpuReductionMax", read_reduction)? {
         config.search.root_fpu_reduction_max = reduction as f32;
     }
-    // This is checked, and has no effect.
-    fields.optional("rootPolicyTemperature", |value| real(value, 0.01..=100.0))?;
+    let read_temperature = |value: &Value| real(value, 0.01..=100.0);
+    if let Some(temperature) = fields.optional("rootPolicyTemperature", read_temperature)? {
+        config.search.root_policy_temperature = temperature as f32;
+        config.search.root_policy_temperature_early = None;
+    }
     Ok(())
 }
 

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::query::{AnalysisQuery, Includes};
 use crate::board::{Move, Size};
-use crate::search::{Analysis, AnalyzedMove, Detail, Grids, RawErrors, Search};
+use crate::search::{Analysis, AnalyzedMove, Detail, Grids, RawErrors, RawValues, Search};
 
 /// What a policy has for a move that is illegal.
 const ILLEGAL: f32 = -1.0;
@@ -23,23 +23,18 @@ pub(super) fn no_results(query: &AnalysisQuery, turn: usize) -> Value {
     json!({ "id": query.id, "isDuringSearch": false, "noResults": true, "turnNumber": turn })
 }
 
-pub(super) fn results(
-    query: &AnalysisQuery,
-    turn: usize,
-    search: &Search,
-    human_policy: Option<&[(Move, f32)]>,
-    stage: Stage,
-) -> Value {
+pub(super) fn results(query: &AnalysisQuery, turn: usize, search: &Search, stage: Stage) -> Value {
     let mover = search.position().mover();
     let size = search.position().size();
     let view = query.config.reported_for.unwrap_or(mover);
     let analysis = Analysis::of(search, detail(query)).seen_by(view);
+    let human = search.root_evaluation().human.as_deref();
 
     let mut move_infos = Vec::new();
     for (order, analyzed) in analysis.searched_moves().enumerate() {
         let mut info = move_info(analyzed, order, &query.includes);
-        if let Some(policy) = human_policy {
-            info["humanPrior"] = real(prior_in(policy, analyzed.choice));
+        if let Some(human) = human {
+            info["humanPrior"] = real(human.prior(analyzed.choice));
         }
         move_infos.push(info);
     }
@@ -51,13 +46,16 @@ pub(super) fn results(
     });
     line["moveInfos"] = move_infos.into();
     line["rootInfo"] = root_info(&analysis);
+    if let Some(values) = search.human_values(view) {
+        add_human_values(&mut line["rootInfo"], &values);
+    }
     add_grid(&mut line, "ownership", &analysis.ownership);
     add_grid(&mut line, "ownershipStdev", &analysis.ownership_stdev);
     if query.includes.policy {
         line["policy"] = policy_array(&search.root_evaluation().moves, size);
     }
-    if let Some(policy) = human_policy {
-        line["humanPolicy"] = policy_array(policy, size);
+    if let Some(human) = human {
+        line["humanPolicy"] = policy_array(&human.moves, size);
     }
     line
 }
@@ -77,16 +75,15 @@ fn detail(query: &AnalysisQuery) -> Detail {
     }
 }
 
-/// The search is a tree, with no transpositions, so an edge has the visits and the weight of its
-/// node. KataGo's `scoreMean` is an old name for the lead.
+/// KataGo's `scoreMean` is an old name for the lead.
 fn move_info(analyzed: &AnalyzedMove, order: usize, includes: &Includes) -> Value {
     let mut info = json!({
         "move": analyzed.choice,
         "order": order,
         "visits": analyzed.visits,
-        "edgeVisits": analyzed.visits,
+        "edgeVisits": analyzed.edge_visits(),
         "weight": real(analyzed.weight),
-        "edgeWeight": real(analyzed.weight),
+        "edgeWeight": real(analyzed.edge_weight()),
         "playSelectionValue": real(analyzed.play_selection_value),
         "prior": real(analyzed.prior),
         "winrate": real(analyzed.win_rate),
@@ -104,7 +101,7 @@ fn move_info(analyzed: &AnalyzedMove, order: usize, includes: &Includes) -> Valu
     }
     if includes.pv_visits {
         info["pvVisits"] = json!(analyzed.variation_visits);
-        info["pvEdgeVisits"] = json!(analyzed.variation_visits);
+        info["pvEdgeVisits"] = json!(analyzed.variation_edge_visits());
     }
     if includes.no_result {
         info["noResultValue"] = real(analyzed.no_result);
@@ -137,6 +134,16 @@ fn root_info(analysis: &Analysis) -> Value {
     })
 }
 
+fn add_human_values(root_info: &mut Value, values: &RawValues) {
+    let errors = values.errors.unwrap_or(RawErrors::UNKNOWN);
+    root_info["humanWinrate"] = real(values.win_rate());
+    root_info["humanScoreMean"] = real(values.score_mean);
+    root_info["humanScoreStdev"] = real(values.score_stdev);
+    // The network's error is that of a value from -1 to 1, and a win rate has half that range.
+    root_info["humanStWrError"] = real(0.5 * errors.value);
+    root_info["humanStScoreError"] = real(errors.score);
+}
+
 /// With only the digits that a 32-bit float has, and never `null`.
 fn real(value: f32) -> Value {
     if !value.is_finite() {
@@ -158,9 +165,4 @@ fn add_grid(object: &mut Value, key: &str, grid: &[f32]) {
 /// In reading order, with the pass last.
 fn policy_array(policy: &[(Move, f32)], size: Size) -> Value {
     size.spread(policy, ILLEGAL).into_iter().map(real).collect()
-}
-
-fn prior_in(policy: &[(Move, f32)], choice: Move) -> f32 {
-    let entry = policy.iter().find(|&&(listed, _)| listed == choice);
-    entry.map_or(0.0, |&(_, prior)| prior)
 }

@@ -61,6 +61,8 @@ impl Server {
     }
 
     pub(crate) fn with_config(options: Options, config: Config) -> Self {
+        let config = config.fitted_to(&options);
+        config.log_profile_warning();
         let scheduler = options.new_scheduler();
         scheduler.resize_cache(CACHE_ENTRIES);
         Self {
@@ -165,6 +167,7 @@ impl Server {
                 for warning in &admitted.query.warnings {
                     emit(warning.as_warning(&admitted.query.id));
                 }
+                admitted.query.config.log_profile_warning();
                 jobs.add(&admitted);
             }
         }

@@ -14,27 +14,29 @@
 
 use std::ops::ControlFlow;
 
-use libm::{logf, powf};
+use libm::logf;
 use rand::Rng;
 use rand_chacha::ChaCha8Rng;
 
+use super::choice::MoveTemperature;
 use super::rank::Rank;
 use crate::board::Move;
 use crate::platform::Instant;
-use crate::search::{Limits, Restriction, Scheduler, Search, SearchOptions};
+use crate::search::{
+    Correction, LEAST_RELATIVE_WEIGHT, Limits, Restriction, Scheduler, Search, SearchOptions,
+};
 
-/// A move with less than this share of the heaviest one's weight is never drawn.
-const LEAST_RELATIVE_WEIGHT: f32 = 0.002;
 /// The points that a candidate may seem to lose against another, and still be played.
 const TOLERATED_LOSS: f32 = 1.5;
+/// A single draw has no look ahead. It is as strong if both exponents grow by this fraction for
+/// each further candidate, as a match at 2 dan showed.
+const SHARPNESS_PER_CANDIDATE: f32 = 0.55;
 
 /// How one rank draws its moves.
 #[derive(Debug, Clone, Copy, PartialEq)]
 struct Calibration {
     rank: Rank,
-    /// Below 1 it flattens the human policy, so that unlikely moves come more often.
-    human_exponent: f32,
-    engine_exponent: f32,
+    correction: Correction,
     /// How many moves are drawn, on average.
     candidates: f32,
 }
@@ -56,8 +58,10 @@ impl Calibration {
     const fn new(rank: Rank, human_exponent: f32, engine_exponent: f32, candidates: f32) -> Self {
         Self {
             rank,
-            human_exponent,
-            engine_exponent,
+            correction: Correction {
+                human_exponent,
+                engine_exponent,
+            },
             candidates,
         }
     }
@@ -71,11 +75,33 @@ impl Calibration {
         let steps = rank.steps_above(weaker.rank);
         let span = stronger.rank.steps_above(weaker.rank);
         let between = |low: f32, high: f32| low + (high - low) * steps / span;
-        Self {
+        Self::new(
             rank,
-            human_exponent: between(weaker.human_exponent, stronger.human_exponent),
-            engine_exponent: between(weaker.engine_exponent, stronger.engine_exponent),
-            candidates: between(weaker.candidates, stronger.candidates),
+            between(
+                weaker.correction.human_exponent,
+                stronger.correction.human_exponent,
+            ),
+            between(
+                weaker.correction.engine_exponent,
+                stronger.correction.engine_exponent,
+            ),
+            between(weaker.candidates, stronger.candidates),
+        )
+    }
+}
+
+impl Rank {
+    /// What makes a single draw from the embedded human-style network play at this rank.
+    pub(crate) fn correction(self) -> Correction {
+        let Calibration {
+            correction,
+            candidates,
+            ..
+        } = Calibration::of(self.min(Self::STRONGEST_IMITATED));
+        let sharpness = 1.0 + SHARPNESS_PER_CANDIDATE * (candidates - 1.0);
+        Correction {
+            human_exponent: sharpness * correction.human_exponent,
+            engine_exponent: sharpness * correction.engine_exponent,
         }
     }
 }
@@ -97,13 +123,17 @@ impl<'a> Imitation<'a> {
     }
 
     /// Never a pass. None if the engine's own first choice is to pass: the search then decides.
-    pub fn choose(&self, rank: Rank, rng: &mut ChaCha8Rng) -> Option<Move> {
+    pub fn choose(&self, rank: Rank, given: MoveTemperature, rng: &mut ChaCha8Rng) -> Option<Move> {
         let (engine_choice, _) = self.search.root_evaluation().likeliest();
         if engine_choice == Move::Pass {
             return None;
         }
         let calibration = Calibration::of(rank);
-        let weighted = self.weighted_moves(calibration, rng);
+        let mut weighted = self.weighted_moves(calibration, rng);
+        if let Some(temperature) = given.at(self.search) {
+            given.apply(temperature, &mut weighted);
+            weighted.retain(|&(_, odds)| odds > 0.0);
+        }
         let mut candidates = in_order_of_drawing(weighted, rng);
         // Rounded at random, so that 2.2 is three candidates on one move in five.
         candidates.truncate((calibration.candidates + rng.random::<f32>()) as usize);
@@ -130,8 +160,7 @@ impl<'a> Imitation<'a> {
         for &(choice, engine_prior) in &self.search.root_evaluation().moves {
             let Move::Play(vertex) = choice else { continue };
             let human_prior = human_policy[size.index_of(vertex)];
-            let weight = powf(human_prior, calibration.human_exponent)
-                * powf(engine_prior, calibration.engine_exponent);
+            let weight = calibration.correction.weight(human_prior, engine_prior);
             heaviest = heaviest.max(weight);
             weighted.push((choice, weight));
         }

@@ -1,11 +1,13 @@
 //! What a bot is made from.
 
+use super::choice::MoveTemperature;
 use super::handicap::HandicapAdvantage;
+use super::search_factor::SearchFactors;
 use super::strength::Strength;
 use crate::board::Color;
-use crate::net::{Kernel, Network};
+use crate::net::{Kernel, Network, Profile};
 use crate::platform;
-use crate::search::{MoveSet, Networks, Scheduler, SearchOptions, SearchParams};
+use crate::search::{HumanStyle, MoveSet, Networks, Scheduler, SearchOptions, SearchParams};
 
 /// The choices for a [`Bot`](super::Bot). Start from the default and set fields.
 #[derive(Debug, Clone)]
@@ -70,27 +72,57 @@ pub(crate) struct Tuning {
     pub advantage: Option<Advantage>,
     pub handicap_advantage: HandicapAdvantage,
     pub resign_rule: ResignRule,
-    /// In analysis, spreads the root's visits over more moves.
-    pub wide_root_noise: f32,
-    /// In analysis, hides the moves before the root from the network.
-    pub ignores_history: bool,
+    pub temperature: MoveTemperature,
+    pub search_factors: SearchFactors,
+    pub pondering: PonderingLimits,
+    pub human: Option<HumanStyle>,
+    /// Whom the main network imitates, if it is a human-style one.
+    pub main_profile: Option<Profile>,
+    pub root_in_play: RootView,
+    pub root_in_analysis: RootView,
     pub anti_mirror: AntiMirror,
 }
 
+/// The settings of the root that differ between play and analysis.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub(crate) struct RootView {
+    /// Spreads the root's visits over more moves.
+    pub wide_noise: f32,
+    /// Hides the moves before the root from the network.
+    pub ignores_history: bool,
+}
+
+/// How far the bot may think on the opponent's time.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub(crate) struct PonderingLimits {
+    pub visits: Option<u32>,
+    /// Visits besides those of the tree that the bot's move left.
+    pub playouts: Option<u32>,
+}
+
 impl Tuning {
-    /// For a search at full strength over every legal move.
-    pub fn analysis_options(&self, seed: u64, mover: Color) -> SearchOptions {
+    /// What the searches of play and of analysis have in common.
+    pub(super) fn search_options(&self, seed: u64, root: RootView) -> SearchOptions {
         SearchOptions {
             params: self.search,
             seed,
+            wide_root_noise: root.wide_noise,
+            ignores_history: root.ignores_history,
+            human: self.human,
+            main_profile: self.main_profile,
+            ..SearchOptions::default()
+        }
+    }
+
+    /// For a search at full strength over every legal move.
+    pub fn analysis_options(&self, seed: u64, mover: Color) -> SearchOptions {
+        SearchOptions {
             move_set: MoveSet::Legal,
             white_advantage: self
                 .advantage
                 .map_or(0.0, |advantage| advantage.for_white(mover)),
-            wide_root_noise: self.wide_root_noise,
-            ignores_history: self.ignores_history,
             breaks_mirror: self.anti_mirror.in_analysis,
-            ..SearchOptions::default()
+            ..self.search_options(seed, self.root_in_analysis)
         }
     }
 }
@@ -130,19 +162,31 @@ impl Advantage {
     }
 }
 
-/// When [`Strength::Full`] gives up: after so many turns in a row below a threshold.
+/// When [`Strength::Full`] gives up: after so many turns in a row below a threshold. The other
+/// strengths have a rule of their own, but never resign where this one forbids it.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) struct ResignRule {
     /// On a scale from -1 for a sure loss to 1 for a sure win.
     pub threshold: f32,
-    pub turns: u32,
+    /// With none, [`Self::USUAL_TURNS`] at full strength, and this turn alone at any other.
+    pub turns: Option<u32>,
+    /// In points.
+    pub least_deficit: f32,
+    /// In moves for each point of the board. With none, each strength waits as it usually does.
+    pub least_moves_per_point: Option<f32>,
+}
+
+impl ResignRule {
+    pub const USUAL_TURNS: u32 = 3;
 }
 
 impl Default for ResignRule {
     fn default() -> Self {
         Self {
             threshold: -0.9,
-            turns: 3,
+            turns: None,
+            least_deficit: 0.0,
+            least_moves_per_point: None,
         }
     }
 }

@@ -256,7 +256,7 @@ impl Bot {
         let Some(earlier) = self.main.earlier.take() else {
             return;
         };
-        limits.visits = match self.strength().as_played().level() {
+        let of_level = match self.strength().as_played().level() {
             Some(Level::TOP) | None => None,
             Some(level) => level.visits(),
         };
@@ -267,6 +267,17 @@ impl Bot {
         };
         let position = Position::of_game(game, game.turn());
         let search = self.main.scheduler.start(position, options, Some(earlier));
+        // Commands between the moves interrupt pondering, and its playouts count across them.
+        let inherited = *self
+            .main
+            .visits_before_pondering
+            .get_or_insert(search.visits());
+        let caps = self.options.tuning.pondering;
+        let by_playouts = caps.playouts.map(|most| most.saturating_add(inherited));
+        limits.visits = [of_level, caps.visits, by_playouts]
+            .into_iter()
+            .flatten()
+            .min();
         let watch = |_: &Search| {
             if is_wanted() {
                 ControlFlow::Continue(())

@@ -113,12 +113,10 @@ impl Rank {
         .clamp(Self::WEAKEST, Self::dan(TOP_DAN))
     }
 
-    /// The nearest that the bot can imitate.
     pub(crate) fn of_profile(profile: Profile, color: Color) -> Self {
         Self {
             above_1k: TOP_DAN + 1 - profile.rank(color) as i8,
         }
-        .clamp(Self::WEAKEST, Self::STRONGEST_IMITATED)
     }
 
     pub(crate) fn profile(self) -> Profile {

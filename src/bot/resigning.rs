@@ -5,11 +5,12 @@
 
 use super::handicap;
 use super::level::Level;
+use super::options::ResignRule;
 use super::strength::Strength;
 use super::turn::Turn;
 use crate::game::Game;
 use crate::net::Position;
-use crate::search::{Scheduler, Search};
+use crate::search::{Scheduler, Search, SearchOptions};
 
 const HOPELESS_WIN_RATE: f32 = 0.02;
 /// Against the beginners who play the lower levels, a game is rarely over.
@@ -25,29 +26,54 @@ const SECURE_OWNERSHIP: f32 = 0.9;
 const HOPE_PER_LOWER_LEVEL: f32 = 0.5;
 
 pub(super) fn is_hopeless(turn: &Turn<'_>, search: &Search, scheduler: &Scheduler) -> bool {
-    match turn.strength {
-        Strength::Full => has_stayed_below_threshold(turn, search, scheduler),
-        strength => is_far_behind(turn.game, strength.governing_level(), search),
+    let rule = turn.options.tuning.resign_rule;
+    // A bot at full strength keeps its rule when a human profile has it play as a rank.
+    if turn.options.strength != Strength::Full {
+        return is_far_behind(turn.game, turn.strength.governing_level(), search)
+            && rule_allows(turn, rule.turns.unwrap_or(1), search, scheduler);
     }
+    let turns = rule.turns.unwrap_or(ResignRule::USUAL_TURNS);
+    search.report().summary().lead < -handicap::resign_allowance(turn.game, turn.color)
+        && (rule.least_moves_per_point.is_some() || has_passed_fifths_of_board(turn.game, 1))
+        && rule_allows(turn, turns, search, scheduler)
 }
 
 /// KataGo's rule, with the raw evaluations of the earlier turns in place of their searches.
-fn has_stayed_below_threshold(turn: &Turn<'_>, search: &Search, scheduler: &Scheduler) -> bool {
+fn rule_allows(turn: &Turn<'_>, turns: u32, search: &Search, scheduler: &Scheduler) -> bool {
     let rule = turn.options.tuning.resign_rule;
-    let was_below = |turns_ago: u32| {
-        let Some(index) = turn.game.events().len().checked_sub(2 * turns_ago as usize) else {
-            return false;
-        };
-        let position = Position::before_event(turn.game, index, turn.color);
-        let values = scheduler.evaluate_root(&position, search.options()).values;
-        values.win - values.loss < rule.threshold
+    let was_below = |turns_ago| {
+        raw_value(turn, turns_ago, search, scheduler).is_some_and(|value| value < rule.threshold)
     };
+    let area = turn.game.settings().size.area() as f32;
+    let least_moves = rule.least_moves_per_point.unwrap_or(0.0) * area;
     let root = search.report().summary();
     let win_less_loss = 2.0 * root.win_rate - 1.0;
     win_less_loss < rule.threshold
-        && root.lead < -handicap::resign_allowance(turn.game, turn.color)
-        && has_passed_fifths_of_board(turn.game, 1)
-        && (1..rule.turns).all(was_below)
+        && root.lead <= -rule.least_deficit
+        && turn.game.moves().count() >= least_moves as usize
+        && (1..turns).all(was_below)
+}
+
+/// The chance to win less the chance to lose, as the network saw it so many of the bot's turns ago.
+/// None if the game is not so old.
+pub(super) fn raw_value(
+    turn: &Turn<'_>,
+    turns_ago: u32,
+    search: &Search,
+    scheduler: &Scheduler,
+) -> Option<f32> {
+    let index = turn
+        .game
+        .events()
+        .len()
+        .checked_sub(2 * turns_ago as usize)?;
+    let position = Position::before_event(turn.game, index, turn.color);
+    let options = SearchOptions {
+        human: None,
+        ..search.options().clone()
+    };
+    let values = scheduler.evaluate_root(&position, &options).values;
+    Some(values.win - values.loss)
 }
 
 /// The rule of the other strengths: both the search and the raw evaluation see a large deficit.

@@ -25,7 +25,7 @@ use super::budget::Budget;
 use super::ending::Ending;
 use super::imitation::Imitation;
 use super::turn::{Decision, SearchState, Turn, Watch};
-use super::{choice, ending, handicap, resigning};
+use super::{choice, ending, handicap, resigning, search_factor};
 use crate::board::{Move, mix};
 use crate::judge::Judge;
 use crate::net::Position;
@@ -38,6 +38,8 @@ pub(super) struct Thinker {
     /// The last search, for the next to build on. A reused tree changes the move, so it is kept
     /// only where play is not reproducible anyway: on a time limit, or when pondering.
     pub earlier: Option<Search>,
+    /// The visits that pondering inherited from the last move, once it has begun.
+    pub visits_before_pondering: Option<u32>,
 }
 
 impl Thinker {
@@ -46,6 +48,7 @@ impl Thinker {
             scheduler,
             judge: Judge::default(),
             earlier: None,
+            visits_before_pondering: None,
         }
     }
 
@@ -57,6 +60,7 @@ impl Thinker {
         let mut rng = ChaCha8Rng::seed_from_u64(mix(turn.seed, position.path_key()));
         let mut budget = Budget::of(turn);
 
+        let temperature = turn.options.tuning.temperature;
         let imitated_rank = turn.strength.rank();
         let ponders = turn.circumstances.will_ponder && imitated_rank.is_none();
         let reuses_trees = budget.is_limited_by_time() || ponders;
@@ -66,22 +70,34 @@ impl Thinker {
         // Imitation and the passing rule know nothing of barred moves, so with any the search
         // decides alone.
         let imitated_move = match imitated_rank {
-            Some(rank) if !turn.is_restricted() => {
-                Imitation::new(&scheduler, &search, budget.deadline()).choose(rank, &mut rng)
-            }
+            Some(rank) if !turn.is_restricted() => Imitation::new(
+                &scheduler,
+                &search,
+                budget.deadline(),
+            )
+            .choose(rank, temperature, &mut rng),
             _ => None,
         };
         if imitated_move.is_some() && !is_end_near {
             budget.skip_search(turn.circumstances.is_reported);
         }
-        let limits = Limits {
+        let mut limits = Limits {
             batch_time: turn.circumstances.batch_time,
             ..budget.limits(&search, is_end_near)
         };
+        // A free draw needs the figures of all the moves, and not only to know the best.
+        limits.ends_when_decided &= search.options().human.is_none()
+            && temperature.at(&search).is_none_or(|given| given == 0.0);
+        let limits = search_factor::shorten(limits, turn, &search, &scheduler);
         let search = run_search(&scheduler, search, limits, &mut budget, watch);
 
         let mut choice = imitated_move.unwrap_or_else(|| {
-            choice::from_search(&search, turn.strength.governing_level(), &mut rng)
+            choice::from_search(
+                &search,
+                turn.strength.governing_level(),
+                temperature,
+                &mut rng,
+            )
         });
         // The network takes the opponent for a good player, and so misjudges a game with a copier.
         let breaks_mirror = imitated_move.is_none() && search.is_mirror_breaker(choice);
@@ -105,6 +121,7 @@ impl Thinker {
             && !breaks_mirror
             && resigning::is_hopeless(turn, &search, &scheduler);
         self.earlier = reuses_trees.then_some(search);
+        self.visits_before_pondering = None;
         if resigns {
             Decision::Resign
         } else {
@@ -123,11 +140,13 @@ fn start_search(
 ) -> (Search, bool) {
     let tuning = turn.options.tuning;
     let mut options = SearchOptions {
-        params: tuning.search,
-        seed: turn.seed,
         restrictions: turn.circumstances.restrictions.clone(),
         breaks_mirror: tuning.anti_mirror.in_play,
-        ..SearchOptions::default()
+        // A level or a rank has a style of its own.
+        human: tuning
+            .human
+            .filter(|_| turn.strength.governing_level().is_none()),
+        ..tuning.search_options(turn.seed, tuning.root_in_play)
     };
     let per_point = tuning.handicap_advantage.per_point;
     options.white_advantage = match tuning.advantage {

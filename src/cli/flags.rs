@@ -8,7 +8,7 @@ use anyhow::{Context, ensure};
 
 use super::networks;
 use crate::board::Size;
-use crate::bot::{Level, Options, Rank, Strength};
+use crate::bot::{Level, Options, Rank, SearchFactors, Strength};
 use crate::game::{RuleSet, Settings};
 use crate::gtp::Engine;
 use crate::katago::{Config, Unused};
@@ -148,6 +148,7 @@ impl EngineFlags {
             config.max_visits = None;
             config.max_playouts = None;
             config.max_time = None;
+            config.search_factors = SearchFactors::default();
         }
         if self.threads.is_some() {
             config.search_threads = None;

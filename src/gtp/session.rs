@@ -57,8 +57,8 @@ impl Session {
             has_loaded_result: false,
             odd_komi: None,
             own_options: bot.options().clone(),
+            config: Config::default().fitted_to(bot.options()),
             bot,
-            config: Config::default(),
             time_control: None,
             clocks: ByColor::default(),
             ponders_since: None,
@@ -75,6 +75,8 @@ impl Session {
     }
 
     pub fn with_config(own_options: Options, config: Config, settings: Settings) -> Self {
+        let config = config.fitted_to(&own_options);
+        config.log_profile_warning();
         let bot = Bot::new(config.applied_to(own_options.clone()));
         let mut session = Self {
             own_options,
@@ -89,6 +91,7 @@ impl Session {
     pub fn set_config(&mut self, config: Config) {
         let options = config.applied_to(self.own_options.clone());
         self.bot.retune(&options);
+        config.log_profile_warning();
         self.config = config;
         self.choose_handicap_count();
     }

@@ -3,14 +3,17 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
+use super::human::HumanNetworks;
 use super::keys::ConfigError;
 use super::log::LogSettings;
 use crate::board::{Color, Size};
-use crate::bot::{ResignRule, STOCK_VISITS};
+use crate::bot::{
+    MoveTemperature, PonderingLimits, ResignRule, RootView, STOCK_VISITS, SearchFactors,
+};
 use crate::game::RuleSet;
 use crate::net::Profile;
 use crate::score::Points;
-use crate::search::SearchParams;
+use crate::search::{HumanParams, SearchParams};
 
 /// KataGo's default for analysis, in both protocols.
 const KATAGO_WIDE_ROOT_NOISE: f32 = 0.04;
@@ -32,6 +35,11 @@ pub(crate) struct Config {
 
     // The search.
     pub search: SearchParams,
+    /// For GTP's moves, and for JSON queries.
+    pub root: RootView,
+    /// The texts that the bot's seed and the seed of its symmetries are made from; empty for none.
+    pub search_seed: String,
+    pub symmetry_seed: String,
     pub max_visits: Option<u32>,
     /// Visits besides those that a search inherits.
     pub max_playouts: Option<u32>,
@@ -50,27 +58,27 @@ pub(crate) struct Config {
 
     // Playing.
     pub allows_resignation: bool,
-    /// On a scale from -1 for a sure loss to 1 for a sure win.
-    pub resign_threshold: f32,
-    /// For how many of its turns in a row the bot must be below the threshold.
-    pub resign_turns: u32,
+    pub resign_rule: ResignRule,
+    pub temperature: MoveTemperature,
+    pub search_factors: SearchFactors,
     /// Kept back from every move for the pipe, the network and the client's rounding.
     pub lag_buffer: Duration,
     pub ponders: bool,
     pub max_time_pondering: Option<Duration>,
+    pub pondering: PonderingLimits,
+
+    // Human-style play.
     pub human_profile: Option<NamedProfile>,
-    /// From a half up, a bot at full strength plays as the profile's rank instead.
-    pub human_move_share: f32,
+    pub human: HumanParams,
+    pub(super) human_networks: HumanNetworks,
 
     // Analysis.
     /// Whose view it is reported from; with none, the mover's.
     pub reported_for: Option<Color>,
     /// The moves of a variation after its first.
     pub pv_len: u32,
-    /// Spreads the root's visits over more moves.
-    pub wide_root_noise: f32,
-    /// Hides the moves before the root from the network.
-    pub ignores_history: bool,
+    /// For GTP's analysis commands.
+    pub analysis_root: RootView,
 
     // The JSON protocol alone.
     /// How many positions are searched at the same time. They share the search threads.
@@ -81,7 +89,9 @@ pub(crate) struct Config {
     pub rules: Option<RuleSet>,
     /// These apply after `rules`, whichever was given first.
     pub(super) rule_fields: RuleFields,
-    pub default_size: Option<Size>,
+    pub(super) default_size: Option<Size>,
+    pub(super) default_width: Option<usize>,
+    pub(super) default_height: Option<usize>,
     /// In place of any that the controller sends.
     pub forced_komi: Option<Points>,
     pub chats_for_ogs: bool,
@@ -132,12 +142,14 @@ pub(super) struct RuleField {
 
 impl Default for Config {
     fn default() -> Self {
-        let resign_rule = ResignRule::default();
         Self {
             protocol: Protocol::Gtp,
             idle_values: BTreeMap::new(),
 
             search: SearchParams::default(),
+            root: RootView::default(),
+            search_seed: String::new(),
+            symmetry_seed: String::new(),
             max_visits: None,
             max_playouts: None,
             max_time: None,
@@ -151,18 +163,21 @@ impl Default for Config {
             log: LogSettings::default(),
 
             allows_resignation: true,
-            resign_threshold: resign_rule.threshold,
-            resign_turns: resign_rule.turns,
+            resign_rule: ResignRule::default(),
+            temperature: MoveTemperature::default(),
+            search_factors: SearchFactors::default(),
             lag_buffer: Duration::from_millis(100),
             ponders: false,
             max_time_pondering: Some(Duration::from_secs(60)),
+            pondering: PonderingLimits::default(),
+
             human_profile: None,
-            human_move_share: 0.0,
+            human: HumanParams::default(),
+            human_networks: HumanNetworks::default(),
 
             reported_for: None,
             pv_len: 19,
-            wide_root_noise: 0.0,
-            ignores_history: false,
+            analysis_root: RootView::default(),
 
             analysis_threads: 2,
             warns_of_unused_fields: true,
@@ -170,6 +185,8 @@ impl Default for Config {
             rules: None,
             rule_fields: RuleFields::default(),
             default_size: None,
+            default_width: None,
+            default_height: None,
             forced_komi: None,
             chats_for_ogs: false,
             announces_start: true,
@@ -181,8 +198,10 @@ impl Config {
     /// What `katago gtp` does with a key that is not set.
     pub fn katago_gtp() -> Self {
         Self {
-            wide_root_noise: KATAGO_WIDE_ROOT_NOISE,
-            ignores_history: true,
+            analysis_root: RootView {
+                wide_noise: KATAGO_WIDE_ROOT_NOISE,
+                ignores_history: true,
+            },
             pv_len: 13,
             ..Self::default()
         }
@@ -194,7 +213,10 @@ impl Config {
         Self {
             protocol: Protocol::Json,
             max_visits: Some(STOCK_VISITS),
-            wide_root_noise: KATAGO_WIDE_ROOT_NOISE,
+            root: RootView {
+                wide_noise: KATAGO_WIDE_ROOT_NOISE,
+                ignores_history: false,
+            },
             pv_len: 15,
             ..Self::default()
         }
@@ -230,7 +252,12 @@ impl Config {
         }
     }
 
-    pub fn profile(&self) -> Option<Profile> {
-        self.human_profile.as_ref().map(|named| named.profile)
+    /// The first board.
+    pub fn size(&self) -> Size {
+        let usual = self.default_size.unwrap_or_default();
+        let width = self.default_width.unwrap_or(usual.width());
+        let height = self.default_height.unwrap_or(usual.height());
+        // Each was checked as it was set.
+        Size::rectangle(width, height).unwrap_or(usual)
     }
 }

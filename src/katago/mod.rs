@@ -13,6 +13,7 @@
 #![cfg_attr(not(feature = "cli"), allow(dead_code))]
 
 mod config;
+mod human;
 mod key;
 mod keys;
 mod log;

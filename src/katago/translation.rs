@@ -4,19 +4,14 @@
 //! | --- | --- | --- |
 //! | threads, resigning, the advantage, search parameters | [`Options`] | whenever they are set |
 //! | `maxVisits`, `maxPlayouts`, `maxTime` | a [`Ceiling`] | at the start of each move |
-//! | `humanSLProfile`, `humanSLChosenMoveProp` | a [`Strength`] | at the start of each move |
+//!
+//! `human.rs` does the same for the `humanSL` keys.
 
-use super::config::Config;
-use crate::board::Color;
-use crate::bot::{
-    Advantage, AntiMirror, Ceiling, Control, HandicapAdvantage, Options, Rank, ResignRule,
-    Strength, Tuning,
-};
+use super::config::{Config, Protocol};
+use crate::board::mix;
+use crate::bot::{Advantage, AntiMirror, Ceiling, Control, HandicapAdvantage, Options, Tuning};
 use crate::platform;
-use crate::search::Detail;
-
-/// From this `humanSLChosenMoveProp` up, a bot at full strength plays as its human profile.
-const IMITATING_SHARE: f32 = 0.5;
+use crate::search::{Detail, SearchParams};
 
 impl Config {
     /// The options under this config. It can take threads or resignation away, but not grant them.
@@ -25,7 +20,8 @@ impl Config {
             options.threads = options.threads.min(threads as usize);
         }
         options.resigns &= self.allows_resignation;
-        options.tuning = self.tuning();
+        options.seed = options.seed.or(seed_from(&self.search_seed));
+        options.tuning = self.clone().fitted_to(&options).tuning();
         options
     }
 
@@ -36,14 +32,22 @@ impl Config {
             color: self.advantaged,
         };
         Tuning {
-            search: self.search,
-            advantage: (advantage.doublings != 0.0).then_some(advantage),
-            resign_rule: ResignRule {
-                threshold: self.resign_threshold,
-                turns: self.resign_turns,
+            search: SearchParams {
+                symmetry_seed: seed_from(&self.symmetry_seed).unwrap_or(0),
+                ..self.search
             },
-            wide_root_noise: self.wide_root_noise,
-            ignores_history: self.ignores_history,
+            advantage: (advantage.doublings != 0.0).then_some(advantage),
+            resign_rule: self.resign_rule,
+            temperature: self.temperature,
+            search_factors: self.search_factors,
+            pondering: self.pondering,
+            human: self.human_style(),
+            main_profile: self.main_profile(),
+            root_in_play: self.root,
+            root_in_analysis: match self.protocol {
+                Protocol::Gtp => self.analysis_root,
+                Protocol::Json => self.root,
+            },
             handicap_advantage: HandicapAdvantage {
                 per_point: self.handicap_advantage(),
             },
@@ -96,17 +100,11 @@ impl Config {
     pub fn control<'a>(&self) -> Control<'a> {
         Control::new().with_ceiling(self.ceiling())
     }
+}
 
-    /// The strength for a move of this colour. KataGo's config files choose a human-like opponent
-    /// by two keys, and a profile may give each colour its own rank. A level or a rank that the
-    /// user chose stays.
-    pub fn strength_as(&self, color: Color, usual: Strength) -> Strength {
-        let imitates = usual == Strength::Full && self.human_move_share >= IMITATING_SHARE;
-        match self.profile() {
-            Some(profile) if imitates => Strength::Rank(Rank::of_profile(profile, color)),
-            _ => usual,
-        }
-    }
+/// None for an empty text.
+fn seed_from(text: &str) -> Option<u64> {
+    (!text.is_empty()).then(|| text.bytes().map(u64::from).fold(0, mix))
 }
 
 #[cfg(test)]
@@ -114,6 +112,8 @@ mod tests {
     use std::time::Duration;
 
     use super::*;
+    use crate::board::Color;
+    use crate::bot::Strength;
 
     fn config(settings: &[(&str, &str)]) -> Config {
         let mut config = Config::default();
@@ -154,7 +154,7 @@ mod tests {
     }
 
     #[test]
-    fn a_profile_replaces_only_full_strength_and_only_from_a_half_up() {
+    fn a_profile_replaces_only_full_strength_and_only_if_the_search_has_no_say() {
         let strength = |share, color, usual| {
             let settings = [
                 ("humanSLProfile", "rank_9k_2k"),
@@ -163,10 +163,10 @@ mod tests {
             config(&settings).strength_as(color, usual)
         };
         let rank = |name: &str| Strength::Rank(name.parse().unwrap());
-        assert_eq!(strength("0.5", Color::Black, Strength::Full), rank("9k"));
-        assert_eq!(strength("0.5", Color::White, Strength::Full), rank("2k"));
+        assert_eq!(strength("1", Color::Black, Strength::Full), rank("9k"));
+        assert_eq!(strength("1", Color::White, Strength::Full), rank("2k"));
         assert_eq!(
-            strength("0.49", Color::Black, Strength::Full),
+            strength("0.9", Color::Black, Strength::Full),
             Strength::Full
         );
         assert_eq!(strength("1", Color::Black, rank("20k")), rank("20k"));

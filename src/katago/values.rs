@@ -1,6 +1,6 @@
 //! The kinds of value that a setting can have: how each is read, and how it is shown.
 
-use std::fmt::Display;
+use std::fmt::{Display, LowerExp};
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::str::FromStr;
@@ -21,6 +21,8 @@ const ENDLESS_SECONDS: f64 = 1e20;
 pub(crate) const MAX_PV_LEN: u32 = 1000;
 /// About five weeks. A longer limit counts as none, so that no deadline overflows.
 const LONGEST_SECONDS: f64 = 3e6;
+/// A longer number is written with an exponent.
+const LONGEST_PLAIN_NUMBER: usize = 12;
 const MAX_THREADS: u32 = 4096;
 
 /// A JSON value as a config file would have it: a string loses its quotes.
@@ -49,7 +51,7 @@ fn show_if_given(field: &Option<impl ToString>) -> String {
 
 pub(super) struct Number<T>(pub RangeInclusive<T>);
 
-impl<T: FromStr + PartialOrd + Display> Values for Number<T> {
+impl<T: FromStr + PartialOrd + Display + LowerExp> Values for Number<T> {
     type Field = T;
 
     fn read(&self, text: &str) -> Option<T> {
@@ -57,7 +59,12 @@ impl<T: FromStr + PartialOrd + Display> Values for Number<T> {
     }
 
     fn show(&self, number: &T) -> String {
-        number.to_string()
+        let plain = number.to_string();
+        if plain.len() > LONGEST_PLAIN_NUMBER {
+            format!("{number:e}")
+        } else {
+            plain
+        }
     }
 
     fn expected(&self) -> String {
@@ -67,7 +74,11 @@ impl<T: FromStr + PartialOrd + Display> Values for Number<T> {
         } else {
             "a whole number"
         };
-        format!("{kind} from {} to {}", self.0.start(), self.0.end())
+        format!(
+            "{kind} from {} to {}",
+            self.show(self.0.start()),
+            self.show(self.0.end())
+        )
     }
 }
 
@@ -124,6 +135,24 @@ impl Values for Path {
 
     fn expected(&self) -> String {
         "a path".to_owned()
+    }
+}
+
+pub(super) struct Text;
+
+impl Values for Text {
+    type Field = String;
+
+    fn read(&self, text: &str) -> Option<String> {
+        Some(text.to_owned())
+    }
+
+    fn show(&self, text: &String) -> String {
+        text.clone()
+    }
+
+    fn expected(&self) -> String {
+        "any text".to_owned()
     }
 }
 
@@ -281,6 +310,30 @@ impl Values for RuleValue {
 
     fn expected(&self) -> String {
         format!("one of KataGo's values for {}", self.0)
+    }
+}
+
+/// The handicap bonus as older configs give it: the points for each stone.
+pub(super) struct BonusPerStone;
+
+impl BonusPerStone {
+    const BONUS: RuleValue = RuleValue("whiteHandicapBonus");
+}
+
+impl Values for BonusPerStone {
+    type Field = Option<RuleField>;
+
+    fn read(&self, text: &str) -> Option<Option<RuleField>> {
+        let points: u8 = Number(0..=1).read(text)?;
+        Self::BONUS.read(if points == 0 { "0" } else { "N" })
+    }
+
+    fn show(&self, field: &Option<RuleField>) -> String {
+        show_if_given(&field.as_ref().map(|field| u8::from(field.value != "0")))
+    }
+
+    fn expected(&self) -> String {
+        "0 or 1".to_owned()
     }
 }
 

@@ -10,7 +10,7 @@ use std::str::FromStr;
 
 use libm::{cos, log, pow, sin};
 
-use crate::board::{ByColor, Color, Size};
+use crate::board::{ByColor, Color, Size, mix};
 
 /// The number of inputs of the metadata encoder.
 pub(super) const METADATA: usize = 192;
@@ -118,6 +118,21 @@ impl Profile {
         self.ranks[color]
     }
 
+    /// Whether it is a `rank_` profile, and not one of another era or of professionals.
+    pub(crate) fn is_modern(self) -> bool {
+        self.day == MODERN_DAY
+    }
+
+    /// For the key of a cache.
+    pub(crate) fn code(self) -> u64 {
+        let facts = [
+            self.ranks.black as u64,
+            self.ranks.white as u64,
+            self.collection as u64,
+        ];
+        facts.into_iter().fold(self.day as u64, mix)
+    }
+
     fn parse(text: &str) -> Option<Self> {
         let (kind, rest) = text.split_once('_')?;
         match kind {
@@ -159,8 +174,9 @@ impl Profile {
         let mut inputs = [0.0_f64; METADATA];
         inputs[input::MOVER_IS_HUMAN] = 1.0;
         inputs[input::OPPONENT_IS_HUMAN] = 1.0;
-        inputs[input::MOVER_RANK..][..self.ranks[mover]].fill(1.0);
-        inputs[input::OPPONENT_RANK..][..self.ranks[mover.opponent()]].fill(1.0);
+        let shown_rank = |color: Color| self.ranks[color].min(WEAKEST_RANK);
+        inputs[input::MOVER_RANK..][..shown_rank(mover)].fill(1.0);
+        inputs[input::OPPONENT_RANK..][..shown_rank(mover.opponent())].fill(1.0);
         inputs[input::COLLECTION + self.collection as usize] = 1.0;
 
         let limits = if self.collection == Collection::Kgs {
@@ -206,7 +222,7 @@ impl FromStr for Profile {
 fn parse_rank(text: &str) -> Option<usize> {
     if let Some(kyu) = text.strip_suffix('k') {
         let kyu = kyu.parse().ok().filter(|kyu| (1..=KYUS).contains(kyu))?;
-        return Some(WEAKEST_RANK.min(DANS + kyu));
+        return Some(DANS + kyu);
     }
     let dan = text.strip_suffix('d')?;
     let dan = dan.parse().ok().filter(|dan| (1..=DANS).contains(dan))?;
@@ -235,9 +251,15 @@ mod tests {
     }
 
     #[test]
-    fn ranks_are_counted_from_the_top_down_to_25_kyu() {
+    fn ranks_are_counted_from_the_top_and_shown_down_to_25_kyu() {
         let ranks = ["9d", "1d", "1k", "25k", "30k"].map(parse_rank);
-        assert_eq!(ranks, [1, 9, 10, 34, 34].map(Some));
+        assert_eq!(ranks, [1, 9, 10, 34, 39].map(Some));
+        let shown = |name: &str| {
+            Profile::parse(name)
+                .unwrap()
+                .metadata(Color::Black, Size::default())
+        };
+        assert_eq!(shown("rank_30k"), shown("rank_25k"));
     }
 
     #[test]

@@ -106,6 +106,9 @@ pub struct AnalyzedMove {
     pub variation: Vec<Move>,
     /// The visits of each move of that line.
     pub variation_visits: Vec<u32>,
+    /// Of those, the ones that only explored a person's move. It is empty if there are none.
+    #[serde(skip)]
+    pub(crate) weightless_visits: Vec<u32>,
     /// As [`Analysis::ownership`]. Only KataGo's protocols ask for it; otherwise it is empty.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub ownership: Vec<f32>,
@@ -195,6 +198,23 @@ impl Analysis {
 }
 
 impl AnalyzedMove {
+    /// The visits of each move of the variation that count towards the position before it.
+    pub(crate) fn variation_edge_visits(&self) -> Vec<u32> {
+        let mut edge_visits = self.variation_visits.clone();
+        for (visits, weightless) in edge_visits.iter_mut().zip(&self.weightless_visits) {
+            *visits -= weightless;
+        }
+        edge_visits
+    }
+
+    pub(crate) fn edge_visits(&self) -> u32 {
+        self.visits - self.weightless_visits.first().unwrap_or(&0)
+    }
+
+    pub(crate) fn edge_weight(&self) -> f32 {
+        self.weight * (self.edge_visits() as f32 / self.visits.max(1) as f32)
+    }
+
     fn change_sides(&mut self) {
         self.win_rate = 1.0 - self.win_rate;
         self.win_rate_lcb = 1.0 - self.win_rate_lcb;
@@ -212,7 +232,7 @@ impl RawValues {
         0.5 + 0.5 * (self.win - self.loss)
     }
 
-    fn change_sides(&mut self) {
+    pub(super) fn change_sides(&mut self) {
         std::mem::swap(&mut self.win, &mut self.loss);
         self.lead = -self.lead;
         self.score_mean = -self.score_mean;

@@ -7,7 +7,8 @@
 use super::analysis::{Analysis, AnalyzedMove, RawErrors, RawValues};
 use super::candidate::Candidate;
 use super::playouts::Search;
-use crate::board::{IDENTITY, Move, Size};
+use super::tree::Node;
+use crate::board::{Color, IDENTITY, Move, Size};
 use crate::net::Values;
 
 /// How much of a search is to be read.
@@ -53,7 +54,7 @@ impl Analysis {
         Self {
             mover: search.position().mover(),
             view: search.position().mover(),
-            visits: root.visits,
+            visits: search.visits(),
             weight: root.weight,
             win_rate: root.win_rate,
             lead: root.lead,
@@ -65,6 +66,17 @@ impl Analysis {
             raw: raw_values(&search.root_evaluation().values),
             moves: list_moves(search, detail),
         }
+    }
+}
+
+impl Search {
+    /// What the human-style network makes of the root, from the view of `view`.
+    pub fn human_values(&self, view: Color) -> Option<RawValues> {
+        let mut values = raw_values(&self.root_evaluation().human.as_ref()?.values);
+        if view != self.position().mover() {
+            values.change_sides();
+        }
+        Some(values)
     }
 }
 
@@ -135,10 +147,15 @@ impl Reader<'_> {
         let candidate = &self.candidate;
         let choice = self.mirrored_move(candidate.choice);
         let line = self.search.report().variation(candidate);
-        let (variation, variation_visits) = line
+        let (variation, nodes): (Vec<Move>, Vec<&Node>) = line
             .take(detail.variation_length)
-            .map(|(step, visits)| (self.mirrored_move(step), visits))
+            .map(|(step, node)| (self.mirrored_move(step), node))
             .unzip();
+        let mut weightless_visits: Vec<u32> =
+            nodes.iter().map(|node| node.weightless_visits).collect();
+        if weightless_visits.iter().all(|&visits| visits == 0) {
+            weightless_visits.clear();
+        }
         AnalyzedMove {
             choice,
             mirror_of: (self.symmetry != IDENTITY).then_some(candidate.choice),
@@ -156,7 +173,8 @@ impl Reader<'_> {
             score_stdev: candidate.score_stdev,
             no_result: candidate.no_result,
             variation,
-            variation_visits,
+            variation_visits: nodes.iter().map(|node| node.visits).collect(),
+            weightless_visits,
             ownership: self.ownership(detail.move_grids),
             ownership_stdev: self.ownership_stdev(detail.move_grids),
         }

@@ -18,7 +18,7 @@ pub(crate) enum Role {
 
 /// A source of evaluations. An answer must depend on its question alone, never on the batch.
 ///
-/// The boards of one call are all of one size, and the answers come in the order of the questions.
+/// The questions of one call have one size and one profile, and the answers come in their order.
 pub(crate) trait Backend: Send {
     /// What a search keeps of each position.
     fn evaluate(&mut self, role: Role, requests: &[Request]) -> Vec<Evaluation>;

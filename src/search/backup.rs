@@ -52,10 +52,20 @@ struct ChildTotals {
 }
 
 impl Backup {
-    /// Counts a visit to each node of a path from the root, and recomputes them from the leaf up.
-    pub fn visit(&mut self, tree: &mut Tree, path: &[NodeId], params: &SearchParams) {
-        for &id in path.iter().rev() {
-            tree[id].visits += 1;
+    /// Recomputes the nodes of a path from the leaf up, and counts a visit to each from the one at
+    /// `counted_from` on. That is the root, unless a weightless step led to it.
+    pub fn visit(
+        &mut self,
+        tree: &mut Tree,
+        path: &[NodeId],
+        counted_from: usize,
+        params: &SearchParams,
+    ) {
+        if counted_from > 0 {
+            tree[path[counted_from]].weightless_visits += 1;
+        }
+        for (depth, &id) in path.iter().enumerate().rev() {
+            tree[id].visits += u32::from(depth >= counted_from);
             self.recompute(tree, id, params);
         }
     }
@@ -68,7 +78,9 @@ impl Backup {
         }
 
         self.list_children(tree, id);
-        prune_noise(&mut self.children, params);
+        if params.prunes_noise {
+            prune_noise(&mut self.children, params);
+        }
         weight_by_value(&mut self.children, params);
         let children = ChildTotals::of(&self.children, tree);
 
@@ -95,7 +107,7 @@ impl Backup {
     fn list_children(&mut self, tree: &Tree, id: NodeId) {
         self.children.clear();
         for edge in &tree[id].edges {
-            let weight = tree[edge.child].weight;
+            let weight = tree[edge.child].edge_weight();
             // A child that is still waiting for its evaluation has no weight.
             if weight > 0.0 {
                 self.children.push(WeightedChild {
@@ -157,7 +169,8 @@ fn prune_noise(children: &mut [WeightedChild], params: &SearchParams) {
             if advantage < 0.0 && child.weight > spared {
                 let excess = child.weight - spared;
                 let fraction_kept = expf(advantage / params.noise_prune_utility_scale);
-                child.weight = spared + excess * fraction_kept;
+                let least_kept = child.weight - params.noise_pruning_cap as f32;
+                child.weight = f32::max(spared + excess * fraction_kept, least_kept);
             }
         }
         earlier_weight += child.weight;

@@ -14,6 +14,9 @@ pub(crate) struct Candidate {
     pub visits: u32,
     /// The visits, each counted by how sure its evaluation was.
     pub weight: f32,
+    /// The visits that the root counts: all but the weightless ones.
+    pub(super) edge_visits: u32,
+    pub(super) edge_weight: f32,
     /// The probability that the network's policy gives the move.
     pub prior: f32,
     /// From 0 to 1. A void game counts as half a win.
@@ -53,6 +56,8 @@ impl Candidate {
             choice: edge.choice,
             visits: node.visits,
             weight: node.weight,
+            edge_visits: node.edge_visits(),
+            edge_weight: node.edge_weight(),
             prior: edge.prior,
             win_rate: win_rate.clamp(0.0, 1.0),
             win_rate_lcb: win_rate_lcb.clamp(0.0, 1.0),
@@ -62,7 +67,7 @@ impl Candidate {
             score_mean: sign * node.means.score,
             score_stdev: node.means.score_stdev(),
             no_result: node.means.no_result,
-            play_selection_value: node.weight,
+            play_selection_value: node.edge_weight(),
             lcb_radius,
             node: edge.child,
         }

@@ -1,9 +1,11 @@
 //! What a search asks of the network, and what it keeps of the answer.
 
-use std::cmp::Ordering;
+use std::sync::Arc;
 
+use super::backend::Role;
+use super::priors::{self, likeliest_first};
 use crate::board::{Color, Move, PointSet, Size, Vertex, mix};
-use crate::net::{Errors, Output, Position, Query, Values};
+use crate::net::{Errors, Output, Position, Profile, Query, Values};
 
 /// Below the root only this many moves are kept, to save memory. A search seldom wants more.
 pub(super) const LIKELIEST_MOVES: usize = 40;
@@ -46,12 +48,17 @@ pub(super) struct PolicyView {
     pub breadth: Breadth,
     /// The blend of the ordinary policy, at 0, and the optimistic one, at 1.
     pub optimism: f32,
+    pub temperature: f32,
 }
 
 /// A position to be evaluated.
 pub(crate) struct Request {
     pub(super) query: Query,
     pub(super) policy: PolicyView,
+    /// In place of the network that the scheduler asks.
+    pub(super) network: Option<Role>,
+    /// In place of a human-style network's own.
+    pub(super) profile: Option<Profile>,
 }
 
 impl AsRef<Query> for Request {
@@ -69,7 +76,10 @@ impl Request {
                 move_set: MoveSet::Safe,
                 breadth: Breadth::Likeliest,
                 optimism: 1.0,
+                temperature: 1.0,
             },
+            network: None,
+            profile: None,
         }
     }
 
@@ -83,10 +93,14 @@ impl Request {
             move_set,
             breadth,
             optimism,
+            temperature,
         } = self.policy;
         let policy = u64::from(optimism.to_bits()) << 2 | (move_set as u64) << 1 | breadth as u64;
         let input = mix(self.query.position.input_key(), self.query.viewing.key());
-        mix(input, policy)
+        let profile = self.profile.map_or(0, Profile::code);
+        [policy, temperature.to_bits().into(), profile]
+            .into_iter()
+            .fold(input, mix)
     }
 }
 
@@ -118,6 +132,8 @@ pub(crate) struct Evaluation {
     pub values: Values,
     /// In reading order, times [`OWNERSHIP_SCALE`].
     ownership: Box<[i8]>,
+    /// The human-style network's evaluation of the same position, if the search has asked for it.
+    pub human: Option<Box<Self>>,
 }
 
 impl Evaluation {
@@ -134,12 +150,14 @@ impl Evaluation {
             moves: moves.into(),
             values,
             ownership,
+            human: None,
         }
     }
 
     pub(super) fn read(output: &Output<'_>, view: PolicyView) -> Self {
         let playable = view.move_set.points(&output.query().position);
         let mut moves = output.policy(playable, view.optimism);
+        priors::heat(&mut moves, view.temperature);
         cap_pass_prior(&mut moves);
         if view.breadth == Breadth::Likeliest && moves.len() > LIKELIEST_MOVES {
             moves.select_nth_unstable_by(LIKELIEST_MOVES, likeliest_first);
@@ -149,19 +167,47 @@ impl Evaluation {
         Self::new(&moves, output.values(), output.ownership())
     }
 
-    /// The exact result of a game that ends here under area scoring.
+    /// The mean of evaluations of one position, each with all its moves, under several symmetries.
+    pub(super) fn mean(evaluations: &[Arc<Self>]) -> Arc<Self> {
+        let [first, _, ..] = evaluations else {
+            return Arc::clone(&evaluations[0]);
+        };
+        let share = 1.0 / evaluations.len() as f32;
+        let mut moves = first.moves.to_vec();
+        for (choice, prior) in &mut moves {
+            *prior = evaluations
+                .iter()
+                .map(|each| share * each.prior(*choice))
+                .sum();
+        }
+        priors::sort(&mut moves);
+        let mut ownership = vec![0.0; first.ownership.len()];
+        for evaluation in evaluations {
+            for (sum, owner) in ownership.iter_mut().zip(evaluation.owners_times(share)) {
+                *sum += owner;
+            }
+        }
+        Arc::new(Self::new(
+            &moves,
+            mean_values(evaluations),
+            ownership.into_iter(),
+        ))
+    }
+
+    /// The exact result of a game that ends here under area scoring. A draw counts as
+    /// `draw_for_white` of a win for White.
     ///
     /// If the network predicts its errors, as its evaluation `like` shows, this one has errors of
     /// zero and so the greatest weight. If not, it weighs the same as any other.
-    pub(super) fn of_final_area(position: &Position, like: &Self) -> Self {
+    pub(super) fn of_final_area(position: &Position, like: &Self, draw_for_white: f32) -> Self {
         let rules = &position.rules;
         let count = position.area_count(rules.suicide_rule(), rules.tax);
         let area = count.area;
         let lead = count.lead;
-        let win = if lead == 0.0 {
-            0.5
-        } else {
-            f32::from(lead > 0.0)
+        let win = match position.mover() {
+            _ if lead != 0.0 => f32::from(lead > 0.0),
+            Color::White => draw_for_white,
+            Color::Black => 1.0 - draw_for_white,
         };
         let no_errors = Errors {
             time_left: 0.0,
@@ -185,7 +231,12 @@ impl Evaluation {
     }
 
     /// Only the moves that are `allowed`, with their priors scaled back up to a sum of 1.
-    pub(super) fn restricted(&self, breadth: Breadth, allowed: impl Fn(Move) -> bool) -> Self {
+    pub(super) fn restricted(
+        &self,
+        breadth: Breadth,
+        allowed: impl Fn(Move) -> bool + Copy,
+    ) -> Self {
+        let restrict = |human: &Self| Box::new(human.restricted(breadth, allowed));
         let kept = || self.moves.iter().filter(|&&(choice, _)| allowed(choice));
         let total_prior: f32 = kept().map(|&(_, prior)| prior).sum();
         let most_moves = match breadth {
@@ -200,7 +251,24 @@ impl Evaluation {
             moves: moves.into(),
             values: self.values,
             ownership: self.ownership.clone(),
+            human: self.human.as_deref().map(restrict),
         }
+    }
+
+    /// Brings a move forward to this place in the list. If it was too unlikely to be listed, it
+    /// gets the least prior there is.
+    pub(super) fn put_at(&mut self, index: usize, choice: Move) {
+        let prior = self.prior_or_least(choice);
+        let mut moves = self.moves.to_vec();
+        moves.retain(|&(listed, _)| listed != choice);
+        moves.insert(index, (choice, prior));
+        self.moves = moves.into();
+    }
+
+    /// Below the root only the likeliest moves are listed, and the others are no likelier.
+    pub(super) fn prior_or_least(&self, choice: Move) -> f32 {
+        let entry = self.moves.iter().find(|&&(listed, _)| listed == choice);
+        entry.or(self.moves.last()).map_or(0.0, |&(_, prior)| prior)
     }
 
     /// From -1 to 1, where 1 is the mover's.
@@ -228,9 +296,23 @@ impl Evaluation {
     }
 }
 
-/// No two moves are equal in this order, so an unstable sort has only one result.
-fn likeliest_first(&(a, a_prior): &(Move, f32), &(b, b_prior): &(Move, f32)) -> Ordering {
-    b_prior.total_cmp(&a_prior).then(a.code().cmp(&b.code()))
+/// The mean of each of the values. Errors are the first evaluation's.
+fn mean_values(evaluations: &[Arc<Evaluation>]) -> Values {
+    let mean = |value: fn(&Values) -> f32| {
+        let values = evaluations
+            .iter()
+            .map(|evaluation| value(&evaluation.values));
+        values.sum::<f32>() / evaluations.len() as f32
+    };
+    Values {
+        win: mean(|values| values.win),
+        loss: mean(|values| values.loss),
+        no_result: mean(|values| values.no_result),
+        score_mean: mean(|values| values.score_mean),
+        score_square: mean(|values| values.score_square),
+        lead: mean(|values| values.lead),
+        errors: evaluations[0].values.errors,
+    }
 }
 
 /// Gives what the pass has above [`MAX_PASS_PRIOR`] to the other moves. The pass must be last.

@@ -56,6 +56,8 @@
 //! | play selection values | take back the weight that exploration gave | [`ranking`] |
 //! | lower confidence bound | prefers the move that is most surely good | [`ranking`] |
 //! | tree reuse | starts from what an earlier search found | [`reuse`] |
+//! | root temperature and noise | reshape the root's policy, if asked | [`priors`] |
+//! | human-style search | tries and prefers what a person would play, if asked | [`human`] |
 
 mod analysis;
 mod analysis_reader;
@@ -66,12 +68,14 @@ mod cancel;
 mod candidate;
 mod ending_bonus;
 mod evaluation;
+mod human;
 mod mirror;
 mod networks;
 mod options;
 mod ownership;
 mod params;
 mod playouts;
+mod priors;
 mod ranking;
 mod report;
 mod reuse;
@@ -95,10 +99,12 @@ pub(crate) use analysis_reader::{Detail, Grids};
 pub(crate) use backend::Role;
 pub(crate) use candidate::Candidate;
 pub(crate) use evaluation::{Evaluation, MoveSet, RawEvaluation, Request};
+pub(crate) use human::{Correction, HumanParams, HumanStyle, LEAST_RELATIVE_WEIGHT};
 pub(crate) use networks::Networks;
 pub(crate) use options::{Restriction, SearchOptions};
 pub(crate) use params::SearchParams;
 pub(crate) use playouts::Search;
+pub(crate) use priors::highest;
 pub(crate) use scheduler::Scheduler;
 #[cfg(test)]
 pub(crate) use scripted::Opinion;

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::backend::{Backend, RawView, Role};
 use super::evaluation::{Evaluation, RawEvaluation, Request};
 use crate::board::Size;
-use crate::net::{Evaluator, Kernel, Network, Pool, Query};
+use crate::net::{Evaluator, Kernel, Network, Pool, Profile, Query};
 
 pub(crate) struct Networks {
     main: Network,
@@ -47,21 +47,27 @@ impl Networks {
             Evaluator::on_pool(network, self.kernel, Arc::clone(&self.pool))
         })
     }
+
+    /// With no `profile`, a human-style network imitates whom it was loaded for.
+    fn evaluator_as(&mut self, role: Role, profile: Option<Profile>) -> &mut Evaluator {
+        let profile = profile.or(self.main.profile()).unwrap_or_default();
+        let evaluator = self.evaluator(role);
+        evaluator.set_profile(profile);
+        evaluator
+    }
 }
 
 impl Backend for Networks {
     fn evaluate(&mut self, role: Role, requests: &[Request]) -> Vec<Evaluation> {
-        self.evaluator(role)
+        let profile = requests.first().and_then(|request| request.profile);
+        self.evaluator_as(role, profile)
             .evaluate_each(requests, |request, output| {
                 Evaluation::read(output, request.policy)
             })
     }
 
     fn evaluate_raw(&mut self, role: Role, queries: &[Query], view: RawView) -> Vec<RawEvaluation> {
-        let evaluator = self.evaluator(role);
-        if let Some(profile) = view.profile {
-            evaluator.set_profile(profile);
-        }
+        let evaluator = self.evaluator_as(role, view.profile);
         evaluator.evaluate(queries, |output| RawEvaluation::read(output, view.optimism))
     }
 

@@ -42,16 +42,16 @@ pub(super) fn stdev(tree: &Tree, top: NodeId, size: Size) -> Vec<f32> {
 /// mean that it makes up. The fractions sum to 1.
 fn for_each_evaluation(tree: &Tree, top: NodeId, mut add: impl FnMut(&Evaluation, Color, f32)) {
     // Children divide a fraction by their squared weights, so that refuted lines do not blur it.
-    let emphasis = |edge: &Edge| tree[edge.child].weight * tree[edge.child].weight;
+    let emphasis = |edge: &Edge| tree[edge.child].edge_weight() * tree[edge.child].edge_weight();
 
     let mut pending = vec![(top, 1.0_f32)];
     while let Some((id, fraction)) = pending.pop() {
         let node = &tree[id];
         let mut own_fraction = fraction;
-        if fraction > SMALL_SUBTREE && !node.edges.is_empty() {
+        let total_emphasis: f32 = node.edges.iter().map(emphasis).sum();
+        if fraction > SMALL_SUBTREE && total_emphasis > 0.0 {
             own_fraction = fraction * node.own.weight / node.weight;
             let for_children = fraction - own_fraction;
-            let total_emphasis: f32 = node.edges.iter().map(emphasis).sum();
             for edge in &node.edges {
                 pending.push((edge.child, for_children * emphasis(edge) / total_emphasis));
             }

@@ -6,8 +6,10 @@ use std::sync::Arc;
 use super::backup::Backup;
 use super::ending_bonus::ending_penalty;
 use super::evaluation::{Evaluation, Request};
+use super::human::Guide;
 use super::mirror::MirrorPlan;
 use super::options::SearchOptions;
+use super::priors;
 use super::report::Report;
 use super::reuse;
 use super::root::RootMoves;
@@ -15,7 +17,7 @@ use super::select::{Step, select};
 use super::tree::{Edge, Node, NodeId, ROOT, Tree};
 use super::utility::UtilityFunction;
 use super::value_bias::BiasEntry;
-use crate::board::Move;
+use crate::board::{Move, mix};
 use crate::net::Position;
 
 /// A search ends with the batch that takes its tree to this size.
@@ -31,7 +33,8 @@ const USUAL_PATH_LENGTH: usize = 16;
 pub(crate) struct Search {
     position: Position,
     options: SearchOptions,
-    /// As the network gave it. The root node has a copy with only the moves to be searched.
+    /// As the network gave it, under any temperature and noise. The root node has a copy with only
+    /// the moves to be searched.
     root_evaluation: Arc<Evaluation>,
     root_moves: RootMoves,
     mirror_plan: Option<MirrorPlan>,
@@ -39,8 +42,17 @@ pub(crate) struct Search {
     max_tree_bytes: usize,
     utility: UtilityFunction,
     backup: Backup,
-    /// For each request that has been handed out, the path from the root to its leaf.
-    waiting: Vec<Vec<NodeId>>,
+    /// The playouts whose requests have been handed out.
+    waiting: Vec<Playout>,
+    /// The finished playouts that the root does not count as visits.
+    weightless_playouts: u32,
+}
+
+struct Playout {
+    /// From the root to the leaf.
+    path: Vec<NodeId>,
+    /// The depth of the node that the last weightless step led to; 0 if there was none.
+    counted_from: usize,
 }
 
 /// Where a descent ends.
@@ -54,15 +66,20 @@ enum Leaf {
 }
 
 impl Search {
-    /// `evaluation` answers [`SearchOptions::root_request`]. If an `earlier` search reached this
+    /// `evaluation` answers [`SearchOptions::root_requests`]. If an `earlier` search reached this
     /// position, its subtree is taken over.
     pub fn new(
         position: Position,
         options: SearchOptions,
-        evaluation: Arc<Evaluation>,
+        mut evaluation: Arc<Evaluation>,
         earlier: Option<Self>,
     ) -> Self {
         let mover = position.mover();
+        let shaped =
+            priors::shaped_for_root(&evaluation.moves, &position, &options.params, options.seed);
+        if let Some(moves) = shaped {
+            Arc::make_mut(&mut evaluation).moves = moves;
+        }
         let inherited = earlier
             .filter(|earlier| options.can_inherit_from(&earlier.options))
             .and_then(|earlier| reuse::subtree_at(earlier.tree, earlier.position, &position));
@@ -79,6 +96,7 @@ impl Search {
             utility: UtilityFunction::new(position.size(), expected_black_score, &options.params),
             backup: Backup::default(),
             waiting: Vec::new(),
+            weightless_playouts: 0,
             position,
             options,
         };
@@ -102,6 +120,9 @@ impl Search {
             self.root_moves.compel_pass(&mut moves, tried.len());
         }
         evaluation.moves = moves.as_slice().into();
+        if let Some(human) = &mut evaluation.human {
+            human.moves = self.root_moves.fold(&moves, human).into();
+        }
         self.set_evaluation(ROOT, Arc::new(evaluation));
 
         // Inherited edges were made below a root, with other priors and no ending bonus.
@@ -142,22 +163,25 @@ impl Search {
     }
 
     pub fn report(&self) -> Report<'_> {
+        let human = self.options.human.as_ref().map(|style| &style.params);
         Report {
             tree: &self.tree,
             root_moves: &self.root_moves,
             size: self.position.size(),
             params: &self.options.params,
+            human: human.filter(|params| params.move_share > 0.0),
         }
     }
 
-    /// The root's own evaluation and any inherited visits count.
+    /// The root's own evaluation, any inherited visits and weightless playouts count.
     pub fn visits(&self) -> u32 {
-        self.tree[ROOT].visits
+        self.tree[ROOT].visits + self.weightless_playouts
     }
 
     /// About how much memory the tree takes.
     pub fn bytes(&self) -> usize {
-        self.tree.len() * (NODE_BYTES + self.position.size().area())
+        let networks = 1 + usize::from(self.options.human_below_root().is_some());
+        self.tree.len() * networks * (NODE_BYTES + self.position.size().area())
     }
 
     /// Whether the tree has reached its limit on memory, or its counters theirs.
@@ -186,18 +210,21 @@ impl Search {
     pub(super) fn gather(&mut self, playouts: u32) -> Vec<Request> {
         let mut requests = Vec::new();
         for _ in 0..playouts {
-            let mut path = Vec::with_capacity(USUAL_PATH_LENGTH);
-            match self.descend(&mut path) {
+            let mut playout = Playout {
+                path: Vec::with_capacity(USUAL_PATH_LENGTH),
+                counted_from: 0,
+            };
+            match self.descend(&mut playout) {
                 // Nothing has changed, so every further descent would end there too.
                 Leaf::Collision => break,
-                Leaf::Terminal => self.back_up(&path),
+                Leaf::Terminal => self.back_up(&playout),
                 Leaf::New(position) => {
-                    for &id in &path {
+                    for &id in &playout.path {
                         self.tree[id].in_flight += 1;
                     }
-                    let depth = path.len() - 1;
-                    requests.push(self.options.leaf_request(*position, depth));
-                    self.waiting.push(path);
+                    let depth = playout.path.len() - 1;
+                    requests.extend(self.options.leaf_requests(*position, depth));
+                    self.waiting.push(playout);
                 }
             }
         }
@@ -206,28 +233,33 @@ impl Search {
 
     /// Takes one evaluation for each request that was handed out, in order, and leaves the rest.
     pub(super) fn receive(&mut self, evaluations: &mut impl Iterator<Item = Arc<Evaluation>>) {
-        let paths = std::mem::take(&mut self.waiting);
-        for (path, mut evaluation) in paths.into_iter().zip(evaluations) {
-            let depth = path.len() - 1;
-            let leaf = path[depth];
+        let mut next = || evaluations.next().expect("every request is answered");
+        for playout in std::mem::take(&mut self.waiting) {
+            let depth = playout.path.len() - 1;
+            let leaf = playout.path[depth];
             let mover = self.tree[leaf].mover;
+            let mut evaluation = next();
+            if let Some(style) = self.options.human_below_root() {
+                evaluation = Arc::new(style.join(&evaluation, &next(), mover));
+            }
             if self.options.restricts(mover, depth) {
                 evaluation = Arc::new(self.options.restrict(&evaluation, mover, depth));
             }
             self.set_evaluation(leaf, evaluation);
-            for &id in &path {
+            for &id in &playout.path {
                 self.tree[id].in_flight -= 1;
             }
-            self.back_up(&path);
+            self.back_up(&playout);
         }
     }
 
-    /// Walks down from the root, and lists in `path` the nodes passed, the leaf last.
-    fn descend(&mut self, path: &mut Vec<NodeId>) -> Leaf {
+    /// Walks down from the root, and lists in the playout's path the nodes passed, the leaf last.
+    fn descend(&mut self, playout: &mut Playout) -> Leaf {
         let mut position = Box::new(self.position.clone());
         let mut id = ROOT;
         loop {
-            path.push(id);
+            let depth = playout.path.len();
+            playout.path.push(id);
             let node = &self.tree[id];
             if node.evaluation.is_none() {
                 return Leaf::Collision;
@@ -238,20 +270,35 @@ impl Search {
             let step = if id == ROOT && node.edges.len() < self.root_moves.compulsory {
                 Step::Expand
             } else {
-                select(&self.tree, id, &self.options)
+                let guide = self.guide(depth);
+                if guide == Guide::Weightless {
+                    playout.counted_from = depth + 1;
+                }
+                select(&self.tree, id, guide, &self.options)
             };
             match step {
                 Step::Follow(edge) => {
                     position.play(edge.choice);
                     id = edge.child;
+                    continue;
                 }
-                Step::Expand => {
-                    let child = self.expand(id, &mut position);
-                    path.push(child);
-                    return self.new_leaf(child, position);
-                }
+                Step::Expand => {}
+                Step::ExpandOutOfTurn(choice) => self.tree[id].try_next(choice),
             }
+            let child = self.expand(id, &mut position);
+            playout.path.push(child);
+            return self.new_leaf(child, position);
         }
+    }
+
+    /// The policy that the playout being started goes by at this depth.
+    fn guide(&self, depth: usize) -> Guide {
+        let Some(style) = &self.options.human else {
+            return Guide::Engine;
+        };
+        let playout_number = self.visits() + self.tree[ROOT].in_flight;
+        let playout_seed = mix(self.options.seed, playout_number.into());
+        style.params.guide(depth, mix(!playout_seed, depth as u64))
     }
 
     /// Adds a node for the parent's next untried move, and plays that move in `position`.
@@ -293,14 +340,17 @@ impl Search {
         if !self.tree[id].is_terminal || position.rules.counts_territory() {
             return Leaf::New(position);
         }
-        let count = Evaluation::of_final_area(&position, &self.root_evaluation);
+        let draw = self.options.params.draw_equivalent_wins_for_white;
+        let count = Evaluation::of_final_area(&position, &self.root_evaluation, draw);
         self.set_evaluation(id, Arc::new(count));
         Leaf::Terminal
     }
 
-    fn back_up(&mut self, path: &[NodeId]) {
+    fn back_up(&mut self, playout: &Playout) {
+        let Playout { path, counted_from } = playout;
+        self.weightless_playouts += u32::from(*counted_from > 0);
         self.backup
-            .visit(&mut self.tree, path, &self.options.params);
+            .visit(&mut self.tree, path, *counted_from, &self.options.params);
     }
 
     /// Whether the move is a step towards breaking the opponent's mirror Go.

@@ -26,6 +26,8 @@ use super::tree::{Node, ROOT, Tree};
 const PRIOR_AS_WEIGHT: f32 = 2.0;
 /// Damps a promotion, whose factor can only approach the inverse square of this: 25.
 const PROMOTION_DAMPING: f32 = 0.2;
+/// Trimming takes at most this share of the highest value from any move.
+const MOST_TRIMMED_SHARE: f32 = 1.0 / 64.0;
 
 /// The root's children with their play selection values, the best first.
 pub(super) fn ranked_candidates(tree: &Tree, params: &SearchParams) -> Vec<Candidate> {
@@ -41,8 +43,18 @@ pub(super) fn ranked_candidates(tree: &Tree, params: &SearchParams) -> Vec<Candi
     let Some(&reference) = reference else {
         return candidates;
     };
-    discount_exploration(&mut candidates, &reference, root, params);
-    promote_best_lcb(&mut candidates, &reference, params);
+    if reference.edge_visits == 0 {
+        // Every visit was weightless, so the search has no opinion of its own.
+        for candidate in &mut candidates {
+            candidate.play_selection_value = candidate.prior;
+        }
+    } else {
+        discount_exploration(&mut candidates, &reference, root, params);
+        if params.uses_lcb {
+            promote_best_lcb(&mut candidates, &reference, params);
+        }
+        trim(&mut candidates, params);
+    }
     candidates.sort_by(best_first);
     candidates
 }
@@ -50,7 +62,8 @@ pub(super) fn ranked_candidates(tree: &Tree, params: &SearchParams) -> Vec<Candi
 /// A move's weight without one average visit, which any move may get, and with a little for its
 /// prior. In a search of very few visits the prior thus decides.
 fn reference_standing(candidate: &Candidate) -> f32 {
-    let weight_of_later_visits = candidate.weight * (1.0 - 1.0 / candidate.visits as f32);
+    let weight_of_later_visits =
+        candidate.edge_weight * (1.0 - 1.0 / candidate.edge_visits.max(1) as f32);
     weight_of_later_visits + PRIOR_AS_WEIGHT * candidate.prior
 }
 
@@ -65,22 +78,25 @@ fn discount_exploration(
     root: &Node,
     params: &SearchParams,
 ) {
-    let total_weight = candidates.iter().map(|candidate| candidate.weight).sum();
+    let total_weight = candidates
+        .iter()
+        .map(|candidate| candidate.edge_weight)
+        .sum();
     let exploration = exploration_scale(root, total_weight, params);
-    let to_beat = reference.utility + exploration * reference.prior / (1.0 + reference.weight);
+    let to_beat = reference.utility + exploration * reference.prior / (1.0 + reference.edge_weight);
     for candidate in candidates {
         // A move whose utility alone beats the reference would deserve any weight.
         if candidate.node != reference.node && candidate.utility < to_beat {
             let shortfall = to_beat - candidate.utility;
             let deserved = (exploration * candidate.prior / shortfall - 1.0).max(0.0);
-            candidate.play_selection_value = candidate.weight.min(deserved).ceil();
+            candidate.play_selection_value = candidate.edge_weight.min(deserved).ceil();
         }
     }
 }
 
 /// Raises the well searched move with the best lower bound above all moves whose bounds are worse.
 fn promote_best_lcb(candidates: &mut [Candidate], reference: &Candidate, params: &SearchParams) {
-    let well_searched = params.min_visit_prop_for_lcb * reference.weight;
+    let well_searched = params.min_visit_prop_for_lcb * reference.edge_weight;
     let best = candidates
         .iter()
         .enumerate()
@@ -110,7 +126,25 @@ fn value_to_outrank(rival: &Candidate, utility_lcb: f32) -> f32 {
     rival.play_selection_value * factor * factor
 }
 
-fn best_first(a: &Candidate, b: &Candidate) -> Ordering {
+/// Keeps a hot draw from taking a move that was barely looked at.
+fn trim(candidates: &mut [Candidate], params: &SearchParams) {
+    let values = candidates
+        .iter()
+        .map(|candidate| candidate.play_selection_value);
+    let most_trimmed = values.fold(0.0, f32::max) * MOST_TRIMMED_SHARE;
+    let least_kept = params.chosen_move_prune.min(most_trimmed);
+    let subtracted = params.chosen_move_subtract.min(most_trimmed);
+    for candidate in candidates {
+        let value = &mut candidate.play_selection_value;
+        *value = if *value < least_kept {
+            0.0
+        } else {
+            (*value - subtracted).max(0.0)
+        };
+    }
+}
+
+pub(super) fn best_first(a: &Candidate, b: &Candidate) -> Ordering {
     b.play_selection_value
         .total_cmp(&a.play_selection_value)
         .then(b.visits.cmp(&a.visits))

@@ -1,10 +1,11 @@
 //! What a search has found: its moves in order, their variations, and ownership.
 
 use super::candidate::Candidate;
+use super::human::HumanParams;
 use super::params::SearchParams;
 use super::root::RootMoves;
-use super::tree::{Edge, NodeId, ROOT, Tree};
-use super::{ownership, ranking};
+use super::tree::{Edge, Node, NodeId, ROOT, Tree};
+use super::{human, ownership, priors, ranking};
 use crate::board::{Move, Size, Vertex};
 
 /// A view of a search between two batches. Everything is computed when it is asked for.
@@ -14,6 +15,8 @@ pub(crate) struct Report<'a> {
     pub(super) root_moves: &'a RootMoves,
     pub(super) size: Size,
     pub(super) params: &'a SearchParams,
+    /// Only if the human policy has a say in the choice of move.
+    pub(super) human: Option<&'a HumanParams>,
 }
 
 impl<'a> Report<'a> {
@@ -30,7 +33,44 @@ impl<'a> Report<'a> {
 
     /// The moves that have been searched, the best first. [`ranking`] says what "best" means.
     pub fn candidates(self) -> Vec<Candidate> {
-        ranking::ranked_candidates(self.tree, self.params)
+        let mut candidates = ranking::ranked_candidates(self.tree, self.params);
+        if self.is_human_choice() {
+            let values = self.values_given(&candidates);
+            for (candidate, (_, value)) in candidates.iter_mut().zip(values) {
+                candidate.play_selection_value = value;
+            }
+            candidates.sort_by(ranking::best_first);
+        }
+        candidates
+    }
+
+    /// Whether the human policy has a say in the choice of move.
+    pub fn is_human_choice(self) -> bool {
+        self.human.is_some()
+    }
+
+    /// Every move that might be played, with its play selection value, the highest first. Some may
+    /// not have been searched.
+    pub fn selection_values(self) -> Vec<(Move, f32)> {
+        let mut values = self.values_given(&ranking::ranked_candidates(self.tree, self.params));
+        if self.is_human_choice() {
+            priors::sort(&mut values);
+        }
+        values
+    }
+
+    /// The candidates come first, in their order. With none, the priors stand in.
+    fn values_given(self, candidates: &[Candidate]) -> Vec<(Move, f32)> {
+        let root = &self.tree[ROOT];
+        let value = |candidate: &Candidate| (candidate.choice, candidate.play_selection_value);
+        let mut values: Vec<(Move, f32)> = candidates.iter().map(value).collect();
+        if values.is_empty() {
+            values = root.moves().to_vec();
+        }
+        if let Some((params, policy)) = self.human.zip(root.human_evaluation()) {
+            human::blend_into(&mut values, candidates, &policy.moves, params);
+        }
+        values
     }
 
     /// The best candidate. Before any move is searched: the likeliest, with the root's figures.
@@ -57,16 +97,19 @@ impl<'a> Report<'a> {
         is_only_move || best.visits > rival_visits.saturating_add(visits_left)
     }
 
-    /// The principal variation with the visits of each move: the candidate, and from there on
+    /// The principal variation with the node after each move: the candidate, and from there on
     /// always the child with the most weight.
-    pub fn variation(self, candidate: &Candidate) -> impl Iterator<Item = (Move, u32)> + use<'a> {
+    pub(super) fn variation(
+        self,
+        candidate: &Candidate,
+    ) -> impl Iterator<Item = (Move, &'a Node)> + use<'a> {
         let tree = self.tree;
         let next = move |&(_, id): &(Move, NodeId)| {
             let edge = tree.heaviest_edge(id)?;
             Some((edge.choice, edge.child))
         };
         std::iter::successors(Some((candidate.choice, candidate.node)), next)
-            .map(move |(choice, id)| (choice, tree[id].visits))
+            .map(move |(choice, id)| (choice, &tree[id]))
     }
 
     /// Who owns each point, in reading order, averaged over the tree under the candidate. It runs

@@ -47,7 +47,7 @@ pub(super) fn drop_mirrored_moves(tree: &mut Tree, root_moves: &RootMoves) {
     let mut dropped = Vec::new();
     for edge in by_visits {
         if !root_moves.cover(edge.choice, &mut covered) {
-            tree[ROOT].visits -= tree[edge.child].visits;
+            tree[ROOT].visits -= tree[edge.child].edge_visits();
             dropped.push(edge.choice);
         }
     }

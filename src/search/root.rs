@@ -15,6 +15,7 @@
 
 use super::evaluation::Evaluation;
 use super::options::SearchOptions;
+use super::priors;
 use crate::board::{Color, IDENTITY, Move, PointSet, Size, Vertex};
 use crate::net::Position;
 
@@ -29,7 +30,7 @@ pub(super) struct RootMoves {
 impl RootMoves {
     pub fn new(position: &Position, options: &SearchOptions) -> Self {
         // A restriction may bar a move and not its mirror image.
-        let symmetries = if options.restrictions.is_empty() {
+        let symmetries = if options.params.prunes_root_symmetry && options.restrictions.is_empty() {
             symmetries_of(position, options.move_set.points(position))
         } else {
             vec![IDENTITY]
@@ -56,6 +57,24 @@ impl RootMoves {
             }
         }
         moves
+    }
+
+    /// Another `policy` over the same `moves`, in which each has its mirror images' priors too.
+    pub fn fold(&self, moves: &[(Move, f32)], policy: &Evaluation) -> Vec<(Move, f32)> {
+        let mut folded = Vec::new();
+        for &(choice, _) in moves {
+            let images: PointSet = self.equivalents(choice).collect();
+            let prior = match choice {
+                Move::Pass => policy.prior(choice),
+                Move::Play(_) => images
+                    .into_iter()
+                    .map(|image| policy.prior(image.into()))
+                    .sum(),
+            };
+            folded.push((choice, prior));
+        }
+        priors::sort(&mut folded);
+        folded
     }
 
     /// Adds a move and its mirror images to `covered`, and returns whether they are new to it. The

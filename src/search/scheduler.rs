@@ -128,16 +128,23 @@ impl Scheduler {
 
     /// The network's evaluation of a position, as the root of a search has it.
     pub fn evaluate_root(&self, position: &Position, options: &SearchOptions) -> Arc<Evaluation> {
-        self.evaluate(vec![options.root_request(position)])
-            .swap_remove(0)
+        let answers = self.evaluate(options.root_requests(position));
+        options.root_evaluation(&answers, position.mover())
     }
 
     /// The network's whole outputs. The boards must be of one size.
     pub fn evaluate_raw(&self, queries: &[Query], optimism: f32) -> Vec<RawEvaluation> {
-        let view = RawView {
-            optimism,
-            profile: None,
-        };
+        self.evaluate_raw_as(queries, optimism, None)
+    }
+
+    /// The same, with a `profile` in place of its own if the network is a human-style one.
+    pub fn evaluate_raw_as(
+        &self,
+        queries: &[Query],
+        optimism: f32,
+        profile: Option<Profile>,
+    ) -> Vec<RawEvaluation> {
+        let view = RawView { optimism, profile };
         self.service().evaluate_raw(self.role, queries, view)
     }
 
@@ -195,11 +202,12 @@ impl Scheduler {
     ) -> Vec<Search> {
         let requests = positions
             .iter()
-            .map(|position| options.root_request(position))
-            .collect();
-        let roots = self.evaluate(requests);
+            .flat_map(|position| options.root_requests(position));
+        let answers = self.evaluate(requests.collect());
         let mut tasks = Vec::new();
-        for (position, root) in positions.into_iter().zip(roots) {
+        let per_root = answers.len().div_ceil(positions.len().max(1)).max(1);
+        for (position, answers) in positions.into_iter().zip(answers.chunks(per_root)) {
+            let root = options.root_evaluation(answers, position.mover());
             let search = Search::new(position, options.clone(), root, None);
             tasks.push(Task::new(search, limits));
         }

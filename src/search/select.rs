@@ -19,6 +19,8 @@
 
 use libm::{logf, powf};
 
+use super::evaluation::Evaluation;
+use super::human::Guide;
 use super::options::SearchOptions;
 use super::params::SearchParams;
 use super::tree::{Edge, Node, NodeId, ROOT, Tree};
@@ -33,22 +35,44 @@ pub(super) enum Step<'a> {
     Follow(&'a Edge),
     /// It tries the next untried move.
     Expand,
+    /// It tries this move, which the human policy likes best of the untried ones.
+    ExpandOutOfTurn(Move),
 }
 
-pub(super) fn select<'a>(tree: &'a Tree, id: NodeId, options: &SearchOptions) -> Step<'a> {
+pub(super) fn select<'a>(
+    tree: &'a Tree,
+    id: NodeId,
+    guide: Guide,
+    options: &SearchOptions,
+) -> Step<'a> {
     let node = &tree[id];
     let params = &options.params;
-    let noise = RootNoise::at(id, node, options);
+    let noise = RootNoise::at(id, node, guide, options);
+    let human = options
+        .human
+        .zip(node.human_evaluation())
+        .filter(|_| guide != Guide::Engine);
+    let prior_of = |edge: &Edge| human.map_or(edge.prior, |(_, policy)| policy.prior(edge.choice));
+    // Weightless steps would all take the same move, unless they counted each other.
+    let weight_of = |child: &Node| match guide {
+        Guide::Weightless => child.weight,
+        Guide::Engine | Guide::Weightful => child.edge_weight(),
+    };
 
     let mut children_weight = 0.0;
     let mut tried_prior = 0.0;
     for edge in &node.edges {
         let child = &tree[edge.child];
-        children_weight += child.weight;
+        children_weight += weight_of(child);
         children_weight += child.in_flight as f32;
-        tried_prior += edge.prior;
+        tried_prior += prior_of(edge);
     }
-    let exploration = exploration_scale(node, children_weight, params);
+    let exploration = match human {
+        Some((style, _)) => style
+            .params
+            .exploration_scale(children_weight + WEIGHT_OFFSET),
+        None => exploration_scale(node, children_weight, params),
+    };
     let urgency = first_play_urgency(id, node, tried_prior, params);
 
     let mut best_edge = node.edges.first();
@@ -62,22 +86,32 @@ pub(super) fn select<'a>(tree: &'a Tree, id: NodeId, options: &SearchOptions) ->
         };
         let exploitation =
             utility + noise.bonus(edge.choice) + virtual_loss(child, utility, params);
-        let prior = noise.flatten(edge.prior);
+        let prior = noise.flatten(prior_of(edge));
         let value =
-            exploitation + exploration * prior / (1.0 + child.weight + child.in_flight as f32);
+            exploitation + exploration * prior / (1.0 + weight_of(child) + child.in_flight as f32);
         if value > best_value {
             best_edge = Some(edge);
             best_value = value;
         }
     }
 
-    if let Some((choice, prior)) = node.next_untried() {
+    let untried = match human {
+        Some((_, policy)) => likeliest_untried(node, policy),
+        None => node.next_untried(),
+    };
+    if let Some((choice, prior)) = untried {
         let value = urgency + noise.bonus(choice) + exploration * noise.flatten(prior);
         if value > best_value {
-            return Step::Expand;
+            return human.map_or(Step::Expand, |_| Step::ExpandOutOfTurn(choice));
         }
     }
     best_edge.map_or(Step::Expand, Step::Follow)
+}
+
+fn likeliest_untried(node: &Node, policy: &Evaluation) -> Option<(Move, f32)> {
+    let is_tried = |choice: Move| node.edges.iter().any(|edge| edge.choice == choice);
+    let mut moves = policy.moves.iter().copied();
+    moves.find(|&(choice, _)| !is_tried(choice))
 }
 
 /// The factor `exploration` of the PUCT rule at a node.
@@ -118,14 +152,24 @@ fn utility_stdev(node: &Node, params: &SearchParams) -> f32 {
 /// node's mean rests on few of its moves, so its own evaluation counts instead. This is KataGo's
 /// `getFpuValueForChildrenAssumeVisited`.
 fn first_play_urgency(id: NodeId, node: &Node, tried_prior: f32, params: &SearchParams) -> f32 {
-    let trust = f32::min(tried_prior * tried_prior, 1.0);
-    let black_utility = trust * node.means.utility + (1.0 - trust) * node.own.means.utility;
-    let max_reduction = if id == ROOT {
-        params.root_fpu_reduction_max
-    } else {
-        params.fpu_reduction_max
+    let trust = match (
+        params.fpu_follows_visited_policy,
+        params.fpu_visited_policy_exponent,
+    ) {
+        // The default exponent is a square, which is much quicker than a power.
+        (true, 2.0) => f32::min(tried_prior * tried_prior, 1.0),
+        (true, exponent) => f32::min(powf(tried_prior, exponent), 1.0),
+        (false, _) => 1.0 - params.fpu_parent_weight,
     };
-    node.mover.sign() * black_utility - max_reduction * tried_prior.sqrt()
+    let black_utility = trust * node.means.utility + (1.0 - trust) * node.own.means.utility;
+    let mut max_reduction = params.fpu_reduction_max;
+    let mut share_of_loss = params.fpu_loss_prop;
+    if id == ROOT {
+        max_reduction = params.root_fpu_reduction_max;
+        share_of_loss = params.root_fpu_loss_prop.unwrap_or(share_of_loss);
+    }
+    let urgency = node.mover.sign() * black_utility - max_reduction * tried_prior.sqrt();
+    urgency + share_of_loss * (-params.utility_range() - urgency)
 }
 
 /// What the playouts in flight under `child` add to its `utility`: zero or less.
@@ -155,8 +199,8 @@ impl RootNoise {
     /// Each unit of width adds this to the temperature of the priors.
     const TEMPERATURE_PER_WIDTH: f32 = 4.0;
 
-    fn at(id: NodeId, node: &Node, options: &SearchOptions) -> Self {
-        let width = if id == ROOT {
+    fn at(id: NodeId, node: &Node, guide: Guide, options: &SearchOptions) -> Self {
+        let width = if id == ROOT && guide != Guide::Weightless {
             options.wide_root_noise
         } else {
             0.0

@@ -54,12 +54,13 @@ impl Service {
         }
     }
 
-    /// The answers, in order. The boards may differ in size.
+    /// The answers, in order. The boards may differ in size, and a request may name its network.
     pub fn evaluate(&mut self, role: Role, requests: Vec<Request>) -> Vec<Arc<Evaluation>> {
+        let role_of = |request: &Request| request.network.unwrap_or(role);
         let mut answers = Vec::with_capacity(requests.len());
         let mut unanswered = Vec::new();
         for (index, request) in requests.into_iter().enumerate() {
-            let key = mix(request.key(), role as u64);
+            let key = mix(request.key(), role_of(&request) as u64);
             let cached = self.cache.get(key);
             if cached.is_none() {
                 unanswered.push((Miss { index, key }, request));
@@ -67,10 +68,12 @@ impl Service {
             answers.push(cached);
         }
 
-        // The backend takes one size at a time.
-        while let Some(size) = unanswered.first().map(|(_, request)| request.size()) {
+        // The backend takes one network, size and profile at a time.
+        let kind_of = |request: &Request| (role_of(request), request.size(), request.profile);
+        while let Some(kind) = unanswered.first().map(|(_, request)| kind_of(request)) {
+            let (role, size, _) = kind;
             let (misses, batch): (Vec<Miss>, Vec<Request>) = unanswered
-                .extract_if(.., |(_, request)| request.size() == size)
+                .extract_if(.., |(_, request)| kind_of(request) == kind)
                 .unzip();
             let start = platform::now();
             let evaluations = self.backend.evaluate(role, &batch);

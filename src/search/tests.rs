@@ -74,7 +74,7 @@ impl Oracle {
     }
 
     fn start(self, position: &Position, options: SearchOptions, earlier: Option<Search>) -> Search {
-        let root = self.answer(&options.root_request(position));
+        let root = self.answer(&options.root_requests(position)[0]);
         Search::new(position.clone(), options, root, earlier)
     }
 
@@ -189,7 +189,7 @@ fn a_restriction_holds_to_its_depth_and_changes_no_other_request() {
     let mut search = C1_WINS.start(&lopsided(), options, None);
     while search.visits() < 500 {
         let requests = search.gather(8);
-        for Request { query, policy } in &requests {
+        for Request { query, policy, .. } in &requests {
             // Black's first two moves are restricted, and its third is the fifth ply.
             let depth = query.position.move_number();
             assert!(depth >= 5 || holder(&query.position, "C1") != Some(Color::Black));

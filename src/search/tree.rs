@@ -44,6 +44,8 @@ pub(super) struct Node {
     pub means: Means,
     /// The finished playouts that reached this node.
     pub visits: u32,
+    /// Those of them that its parent does not count: see [`super::human`].
+    pub weightless_visits: u32,
     /// The sum of the weights of the samples in `means`.
     pub weight: f32,
     /// The sum of their squares, which tells how precise the means are.
@@ -64,6 +66,7 @@ impl Node {
             own: Sample::default(),
             means: Means::default(),
             visits: 0,
+            weightless_visits: 0,
             weight: 0.0,
             squared_weights: 0.0,
             in_flight: 0,
@@ -76,6 +79,31 @@ impl Node {
         match &self.evaluation {
             Some(evaluation) => &evaluation.moves,
             None => &[],
+        }
+    }
+
+    /// The visits that its parent counts.
+    pub fn edge_visits(&self) -> u32 {
+        self.visits - self.weightless_visits
+    }
+
+    /// The part of its weight that its parent counts.
+    pub fn edge_weight(&self) -> f32 {
+        if self.weightless_visits == 0 {
+            return self.weight;
+        }
+        self.weight * self.edge_visits() as f32 / self.visits as f32
+    }
+
+    /// None unless the search imitates a person here.
+    pub fn human_evaluation(&self) -> Option<&Evaluation> {
+        self.evaluation.as_ref()?.human.as_deref()
+    }
+
+    /// Makes an untried move the next to be tried.
+    pub fn try_next(&mut self, choice: Move) {
+        if let Some(evaluation) = &mut self.evaluation {
+            Arc::make_mut(evaluation).put_at(self.edges.len(), choice);
         }
     }
 
@@ -121,7 +149,7 @@ impl Tree {
 
     /// The edge to the child with the most weight; of equals, the one tried first.
     pub fn heaviest_edge(&self, parent: NodeId) -> Option<&Edge> {
-        let weight = |edge: &Edge| self[edge.child].weight;
+        let weight = |edge: &Edge| self[edge.child].edge_weight();
         // `max_by` takes the last of equals.
         let latest_first = self[parent].edges.iter().rev();
         latest_first.max_by(|a, b| weight(a).total_cmp(&weight(b)))

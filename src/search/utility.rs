@@ -19,7 +19,7 @@
 
 use std::f32::consts::FRAC_2_PI;
 
-use libm::atanf;
+use libm::{atanf, powf};
 
 use super::params::SearchParams;
 use crate::board::{Color, Size};
@@ -160,7 +160,9 @@ impl UtilityFunction {
             no_result: values.no_result,
             ..Means::default()
         };
-        let utility = means.win_loss + self.score_utility(means.score, means.score_stdev());
+        let result_utility = params.win_loss_utility_factor * means.win_loss
+            - params.no_result_utility_for_white * means.no_result;
+        let utility = result_utility + self.score_utility(means.score, means.score_stdev());
         Sample {
             means: means.with_utility(utility),
             weight: self.uncertainty_weight(values, means.score, params),
@@ -184,12 +186,14 @@ impl UtilityFunction {
 
     /// 1 for a network that does not predict its errors.
     fn uncertainty_weight(self, values: &Values, score: f32, params: &SearchParams) -> f32 {
-        let Some(errors) = values.errors else {
+        let Some(errors) = values.errors.filter(|_| params.uses_uncertainty) else {
             return 1.0;
         };
-        let utility_error = errors.value + self.per_point(score) * errors.score;
+        let utility_error =
+            params.win_loss_utility_factor * errors.value + self.per_point(score) * errors.score;
+        let error = powf(utility_error, params.uncertainty_exponent);
         // This keeps the weight of a certain evaluation at the maximum.
         let least_error = params.uncertainty_coeff / params.uncertainty_max_weight;
-        params.uncertainty_coeff / (utility_error + least_error)
+        params.uncertainty_coeff / (error + least_error)
     }
 }

@@ -291,8 +291,30 @@ fn a_profile_adds_the_human_policy() {
     let index_of_c3 = 2 * 7 + 2;
     assert_eq!(illegal_indices(&policy("rank_20k")), [index_of_c3]);
     assert_ne!(policy("rank_20k"), policy("rank_1d"));
-    // The embedded network knows neither, and takes both for its strongest rank.
-    assert_eq!(policy("proyear_1900"), policy("preaz_8d"));
+}
+
+#[test]
+fn an_override_without_effect_gets_a_warning() {
+    let settings = json!({ "useEvalCache": true, "wideRootNois": 1, "cudaUseFP16": true });
+    let request = query("q", json!({ "overrideSettings": settings }));
+    let lines = parse_lines(&server().handle(&request.to_string()));
+    assert_eq!(lines[1..], [answer(json!({}))]);
+    assert_eq!(lines[0]["field"], "overrideSettings");
+    let warning = lines[0]["warning"].as_str().unwrap();
+    assert!(warning.starts_with("useEvalCache is unused: "), "{warning}");
+    assert!(warning.ends_with("(is wideRootNoise meant?)"), "{warning}");
+}
+
+#[test]
+fn the_root_policy_temperature_is_a_power_of_the_priors() {
+    let policy = |temperature: f64| {
+        let fields = json!({ "rootPolicyTemperature": temperature, "includePolicy": true });
+        numbers(&answer(fields)["policy"])
+    };
+    let usual = policy(1.0);
+    let flat = policy(2.0);
+    let usual_odds = usual[0] / usual[9];
+    assert!(((flat[0] / flat[9]).powi(2) / usual_odds - 1.0).abs() < 1e-3);
 }
 
 #[test]

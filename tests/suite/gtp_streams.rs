@@ -195,23 +195,44 @@ fn a_cancellable_search_ends_at_the_next_line_and_plays_nothing() {
     assert_eq!(engine.response(), "= ");
 }
 
-#[test]
-pub fn pondering_leaves_a_tree_for_the_next_search() {
+/// The visits of a search of two playouts, after pondering under this setting for so long.
+fn visits_after_pondering(setting: &str, milliseconds: u64) -> u32 {
     let mut engine = LiveEngine::start(
         "level 10;kata-set-param maxPlayouts 2;kata-set-param ponderingEnabled true",
     );
-    let visits_after_pondering = |milliseconds| {
-        for command in ["clear_board", "genmove b"] {
-            engine.send(command);
-            engine.response();
-        }
-        thread::sleep(Duration::from_millis(milliseconds));
-        engine.send("kata-search_analyze w rootInfo true");
-        let report = engine.response();
-        let (_, root) = report.split_once("rootInfo").unwrap();
-        number_after(root, "visits")
-    };
-    // A busy machine gets longer.
-    let mut visits = [20, 200, 2000].into_iter().map(visits_after_pondering);
-    assert!(visits.any(|visits| visits > 10));
+    // Pondering goes on after `komi`, and must keep its count.
+    for command in [
+        &format!("kata-set-param {setting}"),
+        "genmove b",
+        "komi 6.5",
+    ] {
+        engine.send(command);
+        engine.response();
+        thread::sleep(Duration::from_millis(milliseconds / 3));
+    }
+    engine.send("kata-search_analyze w rootInfo true");
+    let report = engine.response();
+    let (_, root) = report.split_once("rootInfo").unwrap();
+    number_after(root, "visits")
+}
+
+/// The visits once they are more than ten. A busy machine gets longer.
+fn visits_once_pondered(setting: &str) -> Option<u32> {
+    let visits_after = |milliseconds| visits_after_pondering(setting, milliseconds);
+    [150, 900, 6000]
+        .into_iter()
+        .map(visits_after)
+        .find(|&visits| visits > 10)
+}
+
+#[test]
+pub fn pondering_leaves_a_tree_for_the_next_search() {
+    assert!(visits_once_pondered("maxTimePondering 60").is_some());
+}
+
+#[test]
+pub fn pondering_stops_at_each_of_its_limits() {
+    assert_eq!(visits_after_pondering("maxTimePondering 0", 150), 2);
+    assert_eq!(visits_once_pondered("maxVisitsPondering 10"), Some(11));
+    assert_eq!(visits_once_pondered("maxPlayoutsPondering 9"), Some(11));
 }

@@ -6,10 +6,13 @@ use go_gtp::game::{Rules, Settings};
 use go_gtp::gtp::Engine;
 
 use crate::folder::{Folder, Run};
-use crate::helpers::engine;
+use crate::helpers::{ask, engine};
 
 /// Black has just taken a ko at C2.
 const KO: &str = "play b B1;play b A2;play b B3;play w C1;play w D2;play w C3;play w B2;play b C2";
+/// Black, to move, is about 30 points behind after ten moves.
+const LOST_GAME: &str =
+    "komi 30;gogui-play_sequence b D4 w C3 b E3 w C5 b D5 w C6 b D2 w C2 b D6 w D1";
 
 /// On 7x7 with 9 visits, unless `config` says otherwise. The commands are separated by semicolons.
 fn run(config: &str, flags: &str, commands: &str) -> Run {
@@ -71,7 +74,7 @@ fn the_library_answers_as_the_program_does() {
 }
 
 #[test]
-fn later_settings_win_and_unknown_ones_are_ignored() {
+fn later_settings_win() {
     // As a Windows editor would save it.
     let config = "\u{feff}rules = \"japanese\" # mine\r\nkoRule=SITUATIONAL\r\n\
         maxVisits=7\r\nmaxTime=3\r\ncudaUseFP16=no";
@@ -139,10 +142,140 @@ fn a_handicap_may_be_one_stone() {
 
 #[test]
 pub fn the_threshold_decides_on_resigning() {
-    let lost_game = "komi 30;\
-        gogui-play_sequence b D4 w C3 b E3 w C5 b D5 w C6 b D2 w C2 b D6 w D1;genmove b";
-    let resigns = |config| last_response(config, lost_game) == "= resign";
+    let resigns = |config| last_response(config, &format!("{LOST_GAME};genmove b")) == "= resign";
     assert!(resigns(""));
     assert!(!resigns("resignThreshold = -1"));
     assert!(!resigns("allowResignation = false"));
+}
+
+#[test]
+pub fn the_other_keys_of_resigning_forbid_it_at_every_strength() {
+    let commands = format!("{LOST_GAME};komi 45;genmove b");
+    for flags in ["", "--visits 9"] {
+        let resigns = |config| run(config, flags, &commands).out.contains("resign");
+        assert!(resigns(
+            "resignConsecTurns = 2\nresignMinScoreDifference = 5"
+        ));
+        assert!(resigns("resignMinMovesPerBoardArea = 0.2"));
+        assert!(!resigns("resignConsecTurns = 7"));
+        assert!(!resigns("resignMinScoreDifference = 100"));
+        assert!(!resigns("resignMinMovesPerBoardArea = 0.25"));
+    }
+}
+
+#[test]
+fn a_human_profile_resigns_by_the_config_and_as_early_as_it_allows() {
+    let config = "humanSLProfile = rank_20k\nhumanSLChosenMoveProp = 1\nresignConsecTurns = 1";
+    let commands = "komi 45;play b D4;play w C3;genmove b";
+    assert_ne!(last_response(config, commands), "= resign");
+    let config = format!("{config}\nresignMinMovesPerBoardArea = 0");
+    assert_eq!(last_response(&config, commands), "= resign");
+}
+
+#[test]
+pub fn a_search_is_shorter_after_passes_and_in_a_won_game() {
+    // A temperature keeps a search from ending as soon as it is decided.
+    let config = "maxVisits = 40\nchosenMoveTemperature = 1\nsearchFactorAfterOnePass = 0.5\n\
+        searchFactorAfterTwoPass = 0.25\nsearchFactorWhenWinning = 0.1";
+    let visits = |threshold: f32, moves: &str| -> u32 {
+        let config = format!("{config}\nsearchFactorWhenWinningThreshold = {threshold}");
+        let commands = format!("{moves};kata-search_analyze w rootInfo true");
+        let report = last_response(&config, &commands);
+        let (_, root) = report.split_once("rootInfo visits ").unwrap();
+        root.split(' ').next().unwrap().parse().unwrap()
+    };
+    assert_eq!(visits(1.0, "gogui-play_sequence b pass w D4 b C3"), 40);
+    assert_eq!(visits(1.0, "gogui-play_sequence b C3 w D4 b pass"), 20);
+    assert_eq!(visits(1.0, "gogui-play_sequence b pass w D4 b pass"), 10);
+    let won_game = format!("{LOST_GAME};komi 45;play b E1");
+    assert_eq!(visits(1.0, &won_game), 40);
+    assert!(visits(0.5, &won_game) < 20);
+}
+
+#[test]
+pub fn the_config_limits_the_threads() {
+    let mut options = Options::default();
+    options.threads = 3;
+    let mut engine = Engine::in_katago_mode(options, Settings::new(Size::new(5).unwrap()));
+    for key in ["numSearchThreads", "numSearchThreadsPerAnalysisThread"] {
+        let flags = format!("gtp --size 5 -override-config {key}=1000");
+        let run = Folder::with(&[]).run(&flags, "kata-get-param numSearchThreads");
+        assert_eq!(responses(&run), ["= 1000"]);
+    }
+    ask(&mut engine, "kata-set-param numSearchThreads 2");
+    assert_eq!(engine.bot().options().threads, 2);
+}
+
+#[test]
+pub fn a_seed_in_the_config_makes_play_reproducible() {
+    let game = |seed: &str| {
+        let settings = format!("maxVisits=1,chosenMoveTemperature=5,searchRandSeed={seed}");
+        let flags = format!("gtp --size 9 --threads 1 -override-config {settings}");
+        Folder::with(&[])
+            .run(&flags, "genmove b\ngenmove w\n".repeat(3))
+            .out
+    };
+    assert_eq!(game("hijklmn"), game("hijklmn"));
+    assert_ne!(game("hijklmn"), game("abcdefg"));
+}
+
+#[test]
+pub fn analysis_has_settings_of_the_root_that_play_does_not_share() {
+    let outputs = |setting: &str| {
+        let mut engine = engine(&format!(
+            "boardsize 7;play b C3;play w E4;kata-set-param {setting}"
+        ));
+        ["kata-search_analyze b", "kata-analyze b"].map(|command| ask(&mut engine, command))
+    };
+    let [usual_play, usual_analysis] = outputs("analysisWideRootNoise 0");
+    for setting in [
+        "analysisWideRootNoise 1",
+        "analysisIgnorePreRootHistory true",
+    ] {
+        let [play, analysis] = outputs(setting);
+        assert_eq!(play, usual_play);
+        assert_ne!(analysis, usual_analysis);
+    }
+}
+
+#[test]
+fn a_setting_without_effect_is_reported_wherever_it_is_given() {
+    let config = "cudaUseFP16 = no\nuseGraphSearch = true\nmaxVists = 5\nnumAnalysisThreads = 3";
+    let commands = "kata-set-param useEvalCache true;kata-get-param useEvalCache;\
+        kata-set-param rules japanese;kata-set-param maxVists 5";
+    let run = run(config, "--param avoidMYTDaggerHack=true", commands);
+    let refusal = r#"? "maxVists" is not a parameter (is maxVisits meant?)"#;
+    assert_eq!(responses(&run), ["=", "= true", "=", refusal]);
+    let reports: Vec<&str> = run
+        .err
+        .lines()
+        .filter(|line| line.contains("unused"))
+        .collect();
+    let expected = [
+        "b.cfg, line 2: useGraphSearch is unused: the search is a tree",
+        "line 3: maxVists is unused: there is no such key (is maxVisits meant?)",
+        "line 4: numAnalysisThreads is unused: only `analysis` reads it",
+        "avoidMYTDaggerHack is unused",
+        "useEvalCache is unused",
+        "rules is unused: it is read only at the start",
+    ];
+    assert_eq!(reports.len(), expected.len(), "{}", run.err);
+    for (report, text) in reports.iter().zip(expected) {
+        assert!(report.contains(text), "{report}");
+    }
+}
+
+#[test]
+fn the_mean_of_all_symmetries_treats_the_corners_alike() {
+    let config = "rootNumSymmetriesToSample = 8\nrootSymmetryPruning = false\nmaxVisits = 5";
+    let report = last_response(config, "kata-search_analyze b allow b C3,C5,E3,E5 1");
+    let priors = report.split(" prior ").skip(1);
+    let priors: Vec<f32> = priors
+        .map(|rest| rest.split(' ').next().unwrap().parse().unwrap())
+        .collect();
+    assert!(priors.len() > 1, "{report}");
+    assert!(
+        priors.iter().all(|prior| (prior - priors[0]).abs() < 1e-5),
+        "{report}"
+    );
 }

@@ -15,6 +15,7 @@ mod gtp;
 mod gtp_streams;
 mod handicap;
 mod helpers;
+mod human_style;
 mod import;
 mod judgement;
 mod katago_mode;

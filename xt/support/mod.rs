@@ -78,6 +78,15 @@ pub fn node(script: &str, arguments: &[&str]) -> anyhow::Result<()> {
 
 /// One of KataGo's, from its conda environment or from the folder that `GO_KATAGO_MODELS` names.
 pub fn find_network(name: &str) -> anyhow::Result<PathBuf> {
+    find_katago_file(|path| {
+        let file = path.file_name().unwrap_or_default().to_string_lossy();
+        file.contains(name) && file.ends_with(".bin.gz")
+    })?
+    .with_context(|| format!("no {name} network was found: set GO_KATAGO_MODELS"))
+}
+
+/// The first file there that `is_wanted`.
+pub fn find_katago_file(is_wanted: impl Fn(&Path) -> bool) -> anyhow::Result<Option<PathBuf>> {
     let katago = Path::new(&program("GO_KATAGO", "katago")?).canonicalize()?;
     let root = std::env::var_os("GO_KATAGO_MODELS")
         .map(PathBuf::from)
@@ -85,13 +94,12 @@ pub fn find_network(name: &str) -> anyhow::Result<PathBuf> {
     let mut folders = Vec::from_iter(root);
     while let Some(folder) = folders.pop() {
         for entry in std::fs::read_dir(folder).into_iter().flatten().flatten() {
-            let file = entry.file_name().to_string_lossy().into_owned();
             if entry.file_type()?.is_dir() {
                 folders.push(entry.path());
-            } else if file.contains(name) && file.ends_with(".bin.gz") {
-                return Ok(entry.path());
+            } else if is_wanted(&entry.path()) {
+                return Ok(Some(entry.path()));
             }
         }
     }
-    anyhow::bail!("no {name} network was found: set GO_KATAGO_MODELS")
+    Ok(None)
 }

@@ -87,7 +87,7 @@ fn effective(settings: Vec<Setting>) -> Vec<Setting> {
 /// The first game's size, rules and komi. Our own flags win over the config. With
 /// neither, the rules are those of KataGo's stock file.
 pub(super) fn game_settings(flags: &EngineFlags, config: &Config) -> anyhow::Result<Settings> {
-    let size = flags.size.or(config.default_size).unwrap_or_default();
+    let size = flags.size.unwrap_or(config.size());
     let given_rules = flags.rules.or(config.rule_set()?);
     let rules: RuleSet = given_rules.unwrap_or(Rules::TrompTaylor.into());
     let given_komi = config.forced_komi.or(flags.komi);

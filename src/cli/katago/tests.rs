@@ -72,7 +72,8 @@ fn the_no_resign_flag_wins() {
 fn the_rule_for_resigning_reaches_the_bot() {
     let expected = ResignRule {
         threshold: -0.5,
-        turns: 7,
+        turns: Some(7),
+        ..ResignRule::default()
     };
     for engine in both_ways("", "resignThreshold=-0.5,resignConsecTurns=7") {
         assert_eq!(engine.bot().options().tuning.resign_rule, expected);
@@ -154,8 +155,8 @@ fn the_parameters_of_search_and_analysis_reach_the_bot() {
     for engine in both_ways("", settings) {
         let tuning = engine.bot().options().tuning;
         assert_eq!(tuning.search.cpuct_exploration, 2.0);
-        assert_eq!(tuning.wide_root_noise, 1.0);
-        assert!(!tuning.ignores_history);
+        assert_eq!(tuning.root_in_analysis.wide_noise, 1.0);
+        assert!(!tuning.root_in_analysis.ignores_history);
     }
 }
 

@@ -21,7 +21,11 @@ pub fn raw_nn(session: &mut Session, call: &mut Call<'_>) -> Reply {
     if !(0.0..=1.0).contains(&optimism) {
         return Err(SYNTAX);
     }
-    let outputs = session.bot.scheduler().evaluate_raw(&queries, optimism);
+    let profile = session.config.main_profile();
+    let outputs = session
+        .bot
+        .scheduler()
+        .evaluate_raw_as(&queries, optimism, profile);
     Ok(describe_all(&queries, &outputs))
 }
 

@@ -39,19 +39,21 @@ impl InfoOptions {
             Dialect::Kata => self.add_kata_figures(parts, analyzed),
         }
         parts.push(format!("order {order} pv {}", join(&analyzed.variation)));
-        // The search is a tree, with no transpositions, so an edge has the visits of its node.
         if self.extras.pv_visits {
             parts.push(format!("pvVisits {}", join(&analyzed.variation_visits)));
         }
         if self.extras.pv_edge_visits {
-            parts.push(format!("pvEdgeVisits {}", join(&analyzed.variation_visits)));
+            parts.push(format!(
+                "pvEdgeVisits {}",
+                join(analyzed.variation_edge_visits())
+            ));
         }
         add_grid(parts, "movesOwnership", &analyzed.ownership);
         add_grid(parts, "movesOwnershipStdev", &analyzed.ownership_stdev);
     }
 
     fn add_kata_figures(&self, parts: &mut Vec<String>, analyzed: &AnalyzedMove) {
-        parts.push(format!("edgeVisits {}", analyzed.visits));
+        parts.push(format!("edgeVisits {}", analyzed.edge_visits()));
         parts.push(values(analyzed.utility, analyzed.win_rate));
         parts.push(scores(
             analyzed.lead,

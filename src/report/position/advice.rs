@@ -126,8 +126,8 @@ impl Outlook {
 /// A root noise that the caller has chosen stays.
 fn searching_widely(bot: &Bot) -> Bot {
     let mut options = bot.options().clone();
-    if options.tuning.wide_root_noise == 0.0 {
-        options.tuning.wide_root_noise = ROOT_NOISE;
+    if options.tuning.root_in_analysis.wide_noise == 0.0 {
+        options.tuning.root_in_analysis.wide_noise = ROOT_NOISE;
     }
     let mut sibling = bot.sibling();
     sibling.set_seed(bot.seed());

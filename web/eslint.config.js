@@ -3,6 +3,7 @@ import js from "@eslint/js";
 import globals from "globals";
 
 export default [
+  { ignores: ["web/wasm/**"] },
   js.configs.recommended,
   {
     languageOptions: { globals: globals.browser },
@@ -14,5 +15,5 @@ export default [
       "prefer-const": "error",
     },
   },
-  { files: ["xt/node/**"], languageOptions: { globals: globals.node } },
+  { files: ["xt/node/**", "web/examples/**"], languageOptions: { globals: globals.node } },
 ];

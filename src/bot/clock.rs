@@ -8,6 +8,8 @@ use std::time::Duration;
 
 use crate::game::{Clock, Overtime};
 
+/// The lag of a caller on the same machine.
+pub(super) const USUAL_LAG: Duration = Duration::from_millis(100);
 /// Longer times are as good as endless, and this keeps them from overflowing.
 const MAX_SECONDS: f64 = 1e6;
 /// A player still has about this many moves for each empty point, and these few more.

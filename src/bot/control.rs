@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use serde::Serialize;
 
+use crate::game::Clock;
 use crate::platform::{self, Instant};
 use crate::search::{CancelToken, Cancelled};
 use crate::solve::Budget;
@@ -42,6 +43,7 @@ const VISITS_OF_FULL_TREE: u32 = 200_000;
 pub struct Control<'a> {
     pub(crate) ceiling: Ceiling,
     pub(crate) cancel: Option<CancelToken>,
+    pub(super) clock: Option<Clock>,
     on_progress: Option<Box<dyn FnMut(Progress) + 'a>>,
 }
 
@@ -93,6 +95,14 @@ impl<'a> Control<'a> {
     #[must_use]
     pub fn with_time_limit(mut self, limit: Duration) -> Self {
         self.ceiling.deadline = platform::now().checked_add(limit);
+        self
+    }
+
+    /// A move takes no more than its share of what this clock has left, as over GTP. Other work
+    /// takes no notice.
+    #[must_use]
+    pub fn with_clock(mut self, clock: Clock) -> Self {
+        self.clock = Some(clock);
         self
     }
 

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::ops::ControlFlow;
 
+use super::clock::{USUAL_LAG, allowance};
 use super::control::Control;
 use super::level::Level;
 use super::options::Options;
@@ -157,7 +158,10 @@ impl Bot {
         mut control: Control<'_>,
     ) -> Result<Decision, Cancelled> {
         control.check_cancelled()?;
+        let empty_points = game.board().empty_points().len();
+        let share_of = |clock| allowance(clock, empty_points, USUAL_LAG);
         let circumstances = Circumstances {
+            allowance: control.clock.as_ref().map(share_of),
             ceiling: control.ceiling,
             cancel: control.cancel.clone(),
             ..Circumstances::default()

@@ -1,11 +1,12 @@
 //! The engine as a site uses it: one bot for many games, its marks, and the site's stored logs.
 
 use std::collections::HashSet;
+use std::time::Duration;
 
 use go_gtp::board::Color::{Black, White};
 use go_gtp::board::Move;
-use go_gtp::bot::{Bot, Decision, Options, Strength};
-use go_gtp::game::{Game, Player, Settings};
+use go_gtp::bot::{Bot, Control, Decision, Options, Strength};
+use go_gtp::game::{Clock, Game, Player, Settings, TimeControl};
 use serde_json::{Value, json};
 
 use crate::folder::Folder;
@@ -97,4 +98,28 @@ fn score_counts_a_stored_log_with_its_players_and_their_marks() {
 
     let refusal = folder.run("score b.json", "").err;
     assert!(refusal.contains("not a game log"), "{refusal}");
+}
+
+#[test]
+fn a_clock_ends_a_search_that_has_no_other_end() {
+    let mut bot = bot_of_rank("12k");
+    bot.set_strength(Strength::Visits(u32::MAX));
+    let clock = Clock::new(TimeControl::absolute(Duration::from_secs(5)));
+    let mut visits = 0;
+    let control = Control::new()
+        .with_clock(clock)
+        .with_progress(|progress| visits = progress.done);
+    assert!(bot.choose_with(&Game::default(), Black, control).is_ok());
+    assert!(visits < 10_000, "{visits}");
+}
+
+#[test]
+fn a_rank_whose_deadline_has_passed_still_plays_a_stone_on_another_thread() {
+    let mut bot = bot_of_rank("1d");
+    let choose = move || {
+        let control = Control::new().with_time_limit(Duration::ZERO);
+        bot.choose_with(&Game::default(), Black, control)
+    };
+    let decision = std::thread::spawn(choose).join().unwrap();
+    assert!(matches!(decision, Ok(Decision::Play(Move::Play(_)))));
 }

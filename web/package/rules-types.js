@@ -1,0 +1,2 @@
+// `rules-types.d.ts` has the types. This file lets JavaScript export them.
+export {};

@@ -19,7 +19,8 @@ KINDS = ["absolute", "byoyomi", "canadian", "fischer"]
 OPPONENT = {"black": "white", "white": "black"}
 
 LAG_BUFFER = 0.4
-LAG_RANGE = (0.25, 0.33)
+# What is left of the buffer is for a busy machine, which may hold a process up for a tenth of a second.
+LAG_RANGE = (0.2, 0.27)
 # Clocks are set so that a move has about this long, lag and all.
 MOVE_SECONDS = 0.46
 CANADIAN_STONES = 5
@@ -33,7 +34,7 @@ MOST_GROWTH = 0.1
 def time_control(kind: str, area: int) -> tuple[str, Clock]:
     """The arguments of kata-time_settings, and the referee's clock."""
     if kind == "absolute":
-        main = MOVE_SECONDS * (0.45 * area + 25)
+        main = MOVE_SECONDS * (0.3 * area + 25)
         return f"absolute {main}", Clock(main)
     if kind == "byoyomi":
         return f"byoyomi 1 {MOVE_SECONDS} 1", Clock(1, MOVE_SECONDS)
@@ -59,6 +60,7 @@ def play(engine: Engine, kind: str, rng: random.Random) -> tuple[int, float]:
     engine.ask(f"kata-set-rules {rng.choice(RULES)}")
     engine.ask(f"komi {rng.choice([0.5, 6.5, 7, 7.5])}")
     engine.ask(f"kata-time_settings {settings}")
+    engine.ask(f"kata-set-param allowResignation {rng.choice([True, False])}")
     color = "black"
     if min(width, height) >= 7 and rng.random() < 0.2:
         engine.ask(f"fixed_handicap {rng.randint(2, 4)}")
@@ -77,7 +79,7 @@ def play(engine: Engine, kind: str, rng: random.Random) -> tuple[int, float]:
         color = OPPONENT[color]
     if moves[-1] == "pass":
         engine.ask("final_status_list dead")
-    engine.ask("kgs-chat private someone winrate")
+    engine.accepts("kgs-chat private someone winrate")
     engine.ask("kgs-game_over")
     return len(moves), closest
 

@@ -110,20 +110,15 @@ impl HandicapCount {
     }
 }
 
-/// The stones that Black plays before White's first. It is 0 if White moves twice in a row by then.
-fn unanswered_stones(moves: impl Iterator<Item = (Color, Move)>) -> usize {
-    let mut moves = moves.peekable();
-    let mut stones = 0;
-    while let Some((color, choice)) = moves.next() {
-        let is_stone = choice != Move::Pass;
-        match color {
-            Color::Black => stones += usize::from(is_stone),
-            Color::White if matches!(moves.peek(), Some((Color::White, _))) => return 0,
-            Color::White if is_stone => break,
-            Color::White => {}
-        }
-    }
-    stones
+/// The stones that Black plays before White's first. It is 0 if White then moves again at once.
+fn unanswered_stones(mut moves: impl Iterator<Item = (Color, Move)>) -> usize {
+    let stones = moves
+        .by_ref()
+        .filter(|&(_, choice)| choice != Move::Pass)
+        .take_while(|&(color, _)| color == Color::Black)
+        .count();
+    let is_diagram = matches!(moves.next(), Some((Color::White, _)));
+    if is_diagram { 0 } else { stones }
 }
 
 fn usual_handicap(events: &[Event]) -> u32 {

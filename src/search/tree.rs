@@ -23,7 +23,8 @@ pub(super) struct Tree {
 pub(super) struct Edge {
     pub choice: Move,
     pub prior: f32,
-    /// Added to the utility for the player who chooses the move. Only the root's edges have one.
+    /// Added to the utility for the player who chooses the move. Only the root's edges have one. It
+    /// also carries the bonus for breaking a mirror.
     pub ending_bonus: f32,
     pub child: NodeId,
 }

@@ -13,13 +13,13 @@ fn last_response(settings: &str, commands: &str) -> String {
     run.out.trim_end().rsplit("\n\n").next().unwrap().to_owned()
 }
 
-/// Moves such as `b C3`, each with the handicap that KataGo sees in them.
+/// Moves such as `b C3`, each with the handicap that KataGo 1.16.4 sees in them.
 const OPENINGS: [(&str, u32); 5] = [
     ("b C3,b G7,b C7", 3),
     ("b C3,w pass,b G7,w pass,b C7", 3),
     ("b C3,b G7,b pass,b C7", 3),
     ("b C3,w pass", 0),
-    ("b C3,b G7,w pass,w pass,b C7", 0),
+    ("b C3,b G7,w pass,w pass,b C7", 3),
 ];
 
 /// White's points for the handicap, as `final_score` shows them on a board that is all Black's.

@@ -15,14 +15,15 @@ from referee import Clock, Engine
 
 SIZES = {(5, 5): 25, (6, 6): 15, (7, 7): 30, (7, 5): 10, (9, 9): 16, (13, 13): 3, (19, 19): 1}
 RULES = ["japanese", "chinese", "aga", "aga-button", "new-zealand", "tromp-taylor"]
-KINDS = ["absolute", "byoyomi", "canadian", "fischer"]
 OPPONENT = {"black": "white", "white": "black"}
 
-LAG_BUFFER = 0.4
-# What is left of the buffer is for a busy machine, which may hold a process up for a tenth of a second.
-LAG_RANGE = (0.2, 0.27)
+LAG_BUFFER = 1
+# A busy machine may hold a process up for 0.4 s. Where one slow move loses, the buffer must cover that too.
+LAG_RANGES = {"absolute": (0.9, 1), "byoyomi": (0.4, 0.6), "canadian": (0.4, 0.6), "fischer": (0.9, 1)}
+KINDS = list(LAG_RANGES)
 # Clocks are set so that a move has about this long, lag and all.
-MOVE_SECONDS = 0.46
+MOVE_SECONDS = 1.1
+CANADIAN_STONE_SECONDS = 0.75
 CANADIAN_STONES = 5
 # In the other games the engine must keep the clocks itself.
 SHARE_WITH_TIME_LEFT = 0.75
@@ -34,14 +35,14 @@ MOST_GROWTH = 0.1
 def time_control(kind: str, area: int) -> tuple[str, Clock]:
     """The arguments of kata-time_settings, and the referee's clock."""
     if kind == "absolute":
-        main = MOVE_SECONDS * (0.3 * area + 25)
+        main = MOVE_SECONDS * (0.55 * area + 20)
         return f"absolute {main}", Clock(main)
     if kind == "byoyomi":
         return f"byoyomi 1 {MOVE_SECONDS} 1", Clock(1, MOVE_SECONDS)
     if kind == "canadian":
-        period = CANADIAN_STONES * LAG_BUFFER
+        period = CANADIAN_STONES * CANADIAN_STONE_SECONDS
         return f"canadian 1 {period} {CANADIAN_STONES}", Clock(1, period, CANADIAN_STONES)
-    return f"fischer 2 {LAG_BUFFER}", Clock(2, increment=LAG_BUFFER)
+    return f"fischer 5 {LAG_BUFFER}", Clock(5, increment=LAG_BUFFER)
 
 
 def reading(clock: Clock) -> str:
@@ -74,7 +75,7 @@ def play(engine: Engine, kind: str, rng: random.Random) -> tuple[int, float]:
             engine.ask(f"time_left {color} {reading(clocks[color])}")
         start = time.monotonic()
         moves.append(engine.ask(f"genmove {color}"))
-        spent = time.monotonic() - start + rng.uniform(*LAG_RANGE)
+        spent = time.monotonic() - start + rng.uniform(*LAG_RANGES[kind])
         closest = min(closest, clocks[color].charge(spent))
         color = OPPONENT[color]
     if moves[-1] == "pass":
@@ -107,7 +108,10 @@ def main() -> None:
             closest[kind] = min(closest[kind], in_hand)
             megabytes.append(engine.megabytes("VmRSS"))
             if game % 10 == 0:
-                print(f"{game} games, {all_moves} moves: {losses.total()} lost on time, {megabytes[-1]:.1f} MB", flush=True)
+                print(
+                    f"{game} games, {all_moves} moves: {losses.total()} lost on time, {megabytes[-1]:.1f} MB",
+                    flush=True,
+                )
         engine.ask("quit")
 
     for kind in KINDS:

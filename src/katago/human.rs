@@ -18,8 +18,8 @@ const LAMBDA_WITHOUT_SEARCH: f32 = 1000.0;
 const WEAKEST_LEARNT: Rank = Rank::kyu(25);
 const STRONGEST_LEARNT: Rank = Rank::dan(3);
 
-/// The codes of the profiles that have been logged. A GUI may set a dozen before every move.
-static LOGGED_PROFILES: Mutex<BTreeSet<Option<u64>>> = Mutex::new(BTreeSet::new());
+/// The warnings that have been logged. A GUI may set a dozen profiles before every move.
+static LOGGED: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
 
 /// Which of the networks from files are human-style ones.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
@@ -126,14 +126,32 @@ impl Config {
 
     /// Logs [`Self::profile_warning`], once for each profile.
     pub fn log_profile_warning(&self) {
-        let Some(warning) = self.profile_warning() else {
-            return;
-        };
-        let mut logged = LOGGED_PROFILES
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner);
-        if logged.insert(self.profile().map(Profile::code)) {
-            tracing::warn!("{warning}");
+        if let Some(warning) = self.profile_warning() {
+            warn_once(warning);
         }
+    }
+
+    /// Warns if a move at this strength will not follow the profile. LizGoban sets one for its
+    /// opponent's rank, whatever the config.
+    pub fn log_idle_profile(&self, strength: Strength) {
+        if self.profile().is_none() || self.human_networks.main {
+            return;
+        }
+        let reason = match strength {
+            Strength::Level(_) | Strength::Rank(_) => "a level or a rank has been chosen",
+            _ if !self.human.have_effect() => "add humanSLChosenMoveProp = 1 to play like that",
+            _ => return,
+        };
+        warn_once(format!(
+            "humanSLProfile is unused by the bot's moves: {reason}"
+        ));
+    }
+}
+
+fn warn_once(warning: String) {
+    let mut logged = LOGGED.lock().unwrap_or_else(PoisonError::into_inner);
+    if !logged.contains(&warning) {
+        tracing::warn!("{warning}");
+        logged.insert(warning);
     }
 }

@@ -161,7 +161,7 @@ const CHOICE: &[Key] = works! {
     "useLcbForSelection" => search.uses_lcb, Flag, Both;
     /// How many standard errors a lower confidence bound lies below its mean.
     "lcbStdevs" => search.lcb_stdevs, Number(1.0..=12.0), Both;
-    /// The fraction of the reference move's weight that a move needs before its bound counts.
+    /// The fraction of the most searched move's weight that a move needs before its bound counts.
     "minVisitPropForLCB" => search.min_visit_prop_for_lcb, Number(0.0..=1.0), Both;
 };
 

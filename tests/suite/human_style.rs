@@ -185,6 +185,19 @@ fn gtp_warns_once_of_each_such_profile() {
     assert_eq!(warned, ["preaz_1k", "rank_9d", "proyear_1950"]);
 }
 
+#[test]
+fn a_move_that_does_not_follow_the_profile_is_reported_once() {
+    let reports = |flags: &str| {
+        let flags = format!("gtp --size 5 --threads 1 -override-config maxVisits=2{flags}");
+        let commands = "genmove b\nkata-set-param humanSLProfile rank_5k\ngenmove w\ngenmove b";
+        let run = Folder::with(&[]).run(&flags, commands);
+        run.err.matches("unused by the bot's moves").count()
+    };
+    assert_eq!(reports(""), 1);
+    assert_eq!(reports(",humanSLChosenMoveProp=1"), 0);
+    assert_eq!(reports(",humanSLChosenMoveProp=1 --level 7"), 1);
+}
+
 /// The point with the highest number in the policy of `kata-raw-nn`'s layout.
 fn likeliest_point(raw_output: &str) -> String {
     let cells = raw_output

@@ -171,7 +171,7 @@ const TRIALS: &[Trial] = &[
         subcommand: "gtp",
         input: GAME,
         context: "humanSLProfile=rank_20k,humanSLChosenMoveProp=1",
-        settings: "humanSLProfile=rank_1d humanSLChosenMoveProp=0 chosenMoveTemperature=0",
+        settings: "humanSLProfile=rank_1d humanSLChosenMoveProp=0.1 chosenMoveTemperature=0",
     },
     Trial {
         subcommand: "gtp",

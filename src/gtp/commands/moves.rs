@@ -79,6 +79,7 @@ pub fn generate(
     let start = platform::now();
     let color = request.color;
 
+    session.config.log_idle_profile(session.bot.strength());
     let circumstances = circumstances(session, request);
     let mut watcher = Watcher {
         controller,

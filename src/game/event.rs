@@ -156,6 +156,14 @@ impl Event {
         matches!(self, Self::Handicap { .. } | Self::Setup { .. })
     }
 
+    /// Whether it ends the game without a count.
+    pub(super) fn is_ending(&self) -> bool {
+        matches!(
+            self,
+            Self::Resign { .. } | Self::Timeout { .. } | Self::Forfeit { .. } | Self::Abandon
+        )
+    }
+
     /// The player and the move, if it is a move or a pass.
     pub(crate) fn as_move(&self) -> Option<(Color, Move)> {
         match *self {

@@ -80,7 +80,7 @@ impl Game {
 
     /// Adds an entry to the log, if the rules and the clocks allow it at this point.
     pub fn append(&mut self, entry: Entry) -> Result<(), GameError> {
-        self.check_time(&entry)?;
+        self.check_entry(&entry)?;
         match &entry.event {
             Event::Player { color, name, rank } => {
                 self.journal.players[*color] = Player {
@@ -108,8 +108,10 @@ impl Game {
         self.apply(Event::Player { color, name, rank })
     }
 
-    fn check_time(&self, entry: &Entry) -> Result<(), GameError> {
-        if self.log().len() >= MAX_ENTRIES {
+    /// Whether there is room for the entry, and its time allows it.
+    fn check_entry(&self, entry: &Entry) -> Result<(), GameError> {
+        // A player who fills the log with toggles must still lose on time.
+        if self.log().len() >= MAX_ENTRIES && !entry.event.is_ending() {
             return Err(GameError::TooLong(MAX_ENTRIES));
         }
         if let (Some(now), Some(latest)) = (entry.time, self.latest_time())

@@ -89,6 +89,20 @@ fn each_step_of_the_marking_has_its_own_time_and_the_clocks_stand_still() {
 }
 
 #[test]
+fn filling_the_log_does_not_save_a_player_from_the_clock() {
+    let mut game = timed(TimeControl::absolute(seconds(60)));
+    play_at(&mut game, &[(1, "pass"), (2, "pass")]);
+    let point = "E5".parse().unwrap();
+    let refusal = loop {
+        if let Err(refusal) = game.at(second(3)).toggle_seki(Black, point) {
+            break refusal;
+        }
+    };
+    assert!(matches!(refusal, GameError::TooLong(_)));
+    assert_eq!(game.enforce_deadline(second(500)), Some(Black));
+}
+
+#[test]
 fn a_takeback_is_logged_and_restores_both_clocks() {
     let mut game = timed(TimeControl::fischer(seconds(60), seconds(5)));
     play_at(&mut game, &[(10, "E5"), (12, "C3")]);

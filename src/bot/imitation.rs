@@ -28,8 +28,8 @@ use crate::search::{
 
 /// The points that a candidate may seem to lose against another, and still be played.
 const TOLERATED_LOSS: f32 = 1.5;
-/// A single draw has no look ahead. It is as strong if both exponents grow by this fraction for
-/// each further candidate, as a match at 2 dan showed.
+/// A single draw has no look ahead. It makes up for most of that if both exponents grow by this
+/// fraction for each further candidate. In matches at 2 dan, twice as much gained nothing more.
 const SHARPNESS_PER_CANDIDATE: f32 = 0.55;
 
 /// How one rank draws its moves.
@@ -91,7 +91,7 @@ impl Calibration {
 }
 
 impl Rank {
-    /// What makes a single draw from the embedded human-style network play at this rank.
+    /// What makes a single draw from the embedded human-style network play at about this rank.
     pub(crate) fn correction(self) -> Correction {
         let Calibration {
             correction,

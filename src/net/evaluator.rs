@@ -1,23 +1,24 @@
 //! Runs batches of positions through a network, on several threads.
 //!
-//! A thread is quickest on boards of its own, so a batch is dealt out in equal parts. With a large
-//! network, the boards that are left over are computed by all threads together:
+//! A thread is quickest on boards of its own, so a batch is cut into forward passes, and each thread
+//! takes the next when it is free. With a large network, a thread that finds none left helps with
+//! those that are still running:
 //!
 //! ```text
-//! 5 boards, 2 threads     thread 1:  [ 1 ][ 2 ][ 5, some rows ]
-//!                         thread 2:  [ 3 ][ 4 ][ 5, the rest  ]
+//! 4 boards       fast core:  [ 1 ][ 3 ][ 4 ][ some of 2 ]
+//!                slow core:  [ 2, and then the rest of it ]
 //! ```
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use super::features::{Encoder, Features};
-use super::forward::{Batch, Workspace};
+use super::forward::{Batch, Scratch, Workspace};
 use super::kernels::Kernel;
 use super::network::Network;
 use super::output::Output;
 use super::profile::{METADATA, Profile};
 use super::query::Query;
-use super::threads::Pool;
+use super::threads::{Pool, Team};
 use crate::board::Size;
 
 /// With fewer multiply-adds than this to each, the threads of one evaluation would mostly wait for
@@ -25,18 +26,22 @@ use crate::board::Size;
 const MULTIPLY_ADDS_WORTH_A_THREAD: usize = 40_000_000;
 /// Beside an evaluation of this many multiply-adds, the first touch of its memory is nothing.
 const MULTIPLY_ADDS_WITHOUT_WARM_UP: usize = 1_000_000_000;
+/// Where threads cannot help each other, each gets this many passes if they are not too small, to
+/// even out their speeds.
+const PASSES_PER_THREAD: usize = 4;
 
 /// A position's output does not depend on the batch, the kernel or the threads that computed it.
 pub(crate) struct Evaluator {
     network: Network,
     kernel: Kernel,
     pool: Arc<Pool>,
-    /// One for each thread of the pool.
+    /// One for each thread of the pool, as are the scratches.
     workers: Vec<Worker>,
+    scratches: Vec<Mutex<Scratch>>,
     warmed_up: Vec<Size>,
 }
 
-/// One thread's scratch buffers.
+/// The memory of one forward pass.
 struct Worker {
     encoder: Encoder,
     features: Vec<Features>,
@@ -44,13 +49,14 @@ struct Worker {
     workspace: Workspace,
 }
 
-/// What the workers of one call share.
+/// What the forward passes of one call share.
 #[derive(Clone, Copy)]
 struct Context<'a> {
     network: &'a Network,
     kernel: Kernel,
-    pool: &'a Pool,
     size: Size,
+    /// How many threads will probably work on each, if they can help each other at all.
+    expected_threads: Option<usize>,
 }
 
 impl Evaluator {
@@ -62,11 +68,13 @@ impl Evaluator {
     /// With threads that other evaluators use too, one evaluator at a time.
     pub fn on_pool(network: Network, kernel: Kernel, pool: Arc<Pool>) -> Self {
         let workers = (0..pool.threads()).map(|_| Worker::new(&network)).collect();
+        let scratches = (0..pool.threads()).map(|_| Mutex::default()).collect();
         Self {
             network,
             kernel,
             pool,
             workers,
+            scratches,
             warmed_up: Vec::new(),
         }
     }
@@ -120,35 +128,44 @@ impl Evaluator {
         let size = first.as_ref().position.size();
         self.network.plan().pack(size, &self.pool);
 
-        let threads = self.workers.len();
-        let useful_threads_per_board = self.multiply_adds(size) / MULTIPLY_ADDS_WORTH_A_THREAD;
-        let left_over = if useful_threads_per_board > 1 {
-            queries.len() % threads
-        } else {
-            0
-        };
-        let (dealt, shared) = queries.split_at(queries.len() - left_over);
+        let threads = self.pool.threads();
+        let threads_per_board = self.multiply_adds(size) / MULTIPLY_ADDS_WORTH_A_THREAD;
+        let in_teams = threads == 1 || threads_per_board > 1;
 
+        // As few equal passes as fit in the CPU's caches.
+        let boards_at_once = self.network.plan().boards_at_once(size);
+        let mut count = queries.len().div_ceil(boards_at_once * threads) * threads;
+        if !in_teams {
+            let multiply_adds = queries.len() * self.multiply_adds(size);
+            let worthwhile = multiply_adds / MULTIPLY_ADDS_WORTH_A_THREAD / threads;
+            count = count.max(worthwhile.min(PASSES_PER_THREAD) * threads);
+        }
+        let boards_per_pass = queries.len().div_ceil(count);
+        let passes: Vec<&[Q]> = queries.chunks(boards_per_pass).collect();
+
+        let team_size = (threads_per_board * boards_per_pass).max(1);
         let context = Context {
             network: &self.network,
             kernel: self.kernel,
-            pool: &self.pool,
             size,
+            expected_threads: (threads > 1 && in_teams)
+                .then(|| threads.div_ceil(passes.len()).min(team_size)),
         };
-        let read = &read;
-        let parts = dealt.chunks(dealt.len().div_ceil(threads).max(1));
-        let jobs = self
-            .workers
-            .iter_mut()
-            .zip(parts)
-            .map(|(worker, part)| move || worker.run(context, part, 1, read))
-            .collect();
-        let mut results: Vec<T> = self.pool.run(jobs).into_iter().flatten().collect();
-        if !shared.is_empty() {
-            let team_size = threads.min(useful_threads_per_board * shared.len());
-            results.extend(self.workers[0].run(context, shared, team_size, read));
-        }
-        results
+        let scratches = &self.scratches;
+        let results = if in_teams {
+            let run = |pass: &&[Q], worker: &mut Worker, team: &Team<'_, Scratch>| {
+                worker.run(context, pass, team, &read)
+            };
+            self.pool
+                .share_in_teams(&passes, &mut self.workers, scratches, team_size, run)
+        } else {
+            let mut members = Vec::from_iter(self.workers.iter_mut().zip(scratches));
+            self.pool
+                .share(&passes, &mut members, |pass, (worker, scratch)| {
+                    worker.run(context, pass, &Team::alone(scratch), &read)
+                })
+        };
+        results.into_iter().flatten().collect()
     }
 }
 
@@ -162,43 +179,33 @@ impl Worker {
         }
     }
 
-    /// Evaluates the queries with `threads` threads, in as few equal forward passes as fit in the
-    /// CPU's caches.
+    /// One forward pass.
     fn run<Q: AsRef<Query>, T>(
         &mut self,
         context: Context<'_>,
         queries: &[Q],
-        threads: usize,
+        team: &Team<'_, Scratch>,
         read: impl Fn(&Q, &Output<'_>) -> T,
     ) -> Vec<T> {
-        let Context {
-            network,
-            kernel,
-            pool,
-            size,
-        } = context;
-        let plan = network.plan();
-        let passes = queries.len().div_ceil(plan.boards_at_once(size) * threads);
-        let mut results = Vec::with_capacity(queries.len());
-        for pass in queries.chunks(queries.len().div_ceil(passes)) {
-            self.encode(network, pass);
-            let batch = Batch {
-                kernel,
-                plan,
-                size,
-                features: &self.features,
-                metadata: &self.metadata,
+        let network = context.network;
+        self.encode(network, queries);
+        let batch = Batch {
+            kernel: context.kernel,
+            plan: network.plan(),
+            size: context.size,
+            features: &self.features,
+            metadata: &self.metadata,
+        };
+        let all_logits = self.workspace.run(batch, team, context.expected_threads);
+        let read_output = |(logits, query): (_, &Q)| {
+            let output = Output {
+                logits,
+                query: query.as_ref(),
+                model: network.model(),
             };
-            for (logits, query) in self.workspace.run(batch, pool, threads).zip(pass) {
-                let output = Output {
-                    logits,
-                    query: query.as_ref(),
-                    model: network.model(),
-                };
-                results.push(read(query, &output));
-            }
-        }
-        results
+            read(query, &output)
+        };
+        all_logits.zip(queries).map(read_output).collect()
     }
 
     fn encode(&mut self, network: &Network, queries: &[impl AsRef<Query>]) {

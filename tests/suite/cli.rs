@@ -10,7 +10,7 @@ use crate::random_network::{Form, convolutional};
 const SIGNATURE: &str = include_str!("../data/signature").trim_ascii();
 /// The same on a network of random weights, so a new embedded network cannot hide a change of
 /// search.
-const SEARCH_SIGNATURE: &str = "8e0c11fe3ee8aa7d";
+const SEARCH_SIGNATURE: &str = "d358f74f0c42eb90";
 
 #[test]
 fn bare_it_speaks_gtp_and_nothing_else() {

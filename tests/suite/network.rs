@@ -196,8 +196,17 @@ fn random_transformers_give_katagos_outputs_and_in_integers_nearly() {
 
 #[test]
 fn a_transformer_gives_the_same_on_every_kernel_and_in_any_batch() {
-    for precision in [Precision::Auto, Precision::Exact] {
-        let network = load(Shape::ODD).with_precision(precision);
+    // The first two layers are rounded more finely than the rest.
+    let deep = Shape {
+        blocks: 3,
+        ..Shape::SMALL
+    };
+    for (shape, precision) in [
+        (Shape::ODD, Precision::Auto),
+        (Shape::ODD, Precision::Exact),
+        (deep, Precision::Auto),
+    ] {
+        let network = load(shape).with_precision(precision);
         let of_eight = outputs_of(&network, "7", Kernel::default(), 1, "all");
         for kernel in Kernel::available() {
             assert!(

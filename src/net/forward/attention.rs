@@ -6,8 +6,8 @@
 //! 1. [`rotate`] turns the queries and keys of each tile by their points' coordinates.
 //! 2. [`pack`] waits for the whole board, and packs each head's keys and values as if they were two
 //!    matrices of weights.
-//! 3. [`attend`] multiplies a band by those with the kernel of any other layer. It takes one head
-//!    at a time, so that the logits never leave the cache.
+//! 3. [`attend`] multiplies a band by those, one head at a time, so that the logits never leave the
+//!    cache. In bytes that is one kernel. In floats it uses the product of any other layer.
 //!
 //! ```text
 //! one tile:   queries  --× keys-->  logits  --softmax-->  weights  --× values-->  results
@@ -17,11 +17,12 @@
 use std::array;
 
 use super::average::average;
-use super::bands::{Band, BoardTiles};
+use super::bands::{Band, BoardTiles, TILES_AT_ONCE};
 use super::batch::Batch;
 use super::scratch::{AttentionScratch, Scratch, at_least};
 use crate::net::kernels::tiles::{
-    Line, Moment, Product, Quantise, Rope, Softmax, Weights, Write, transpose,
+    Attend, KEY_PACKING, Line, Moment, Packing, Product, Quantise, Rope, RoundValues, Rounding,
+    Softmax, Values, Weights, Write, transpose,
 };
 use crate::net::kernels::{Format, GROUP, Kernel, padded};
 use crate::net::plan::{Qkv, TILE_POINTS};
@@ -33,7 +34,9 @@ pub(super) struct PackedHead {
     /// From a query's channels to a logit for each point.
     keys: Weights,
     /// From a softmax weight for each point to the result's channels.
-    values: Weights,
+    float_values: Weights,
+    /// The same in bytes. A plan uses one or the other.
+    byte_values: Values,
 }
 
 /// Applies the rotary position embedding to the tile that starts at `first_point`.
@@ -70,7 +73,7 @@ pub(super) fn pack(
     qkv: Qkv,
     bands: &[Band],
     packed_heads: &mut Vec<PackedHead>,
-    team: &mut Team<'_, Scratch>,
+    team: &Team<'_, Scratch>,
 ) {
     let heads = qkv.heads.keys;
     let packed_heads = at_least(packed_heads, batch.boards() * heads);
@@ -79,7 +82,18 @@ pub(super) fn pack(
         let tiles = BoardTiles::new(batch, bands, index / heads, qkv.tensor);
         let head = index % heads;
         pack_keys(tiles, qkv, head, &mut scratch.attention, &mut packed.keys);
-        pack_values(tiles, qkv, head, scratch, &mut packed.values);
+        if qkv.format == Format::Bytes {
+            let first = qkv.first_value_channel(head);
+            batch.kernel.run(RoundValues {
+                tiles: tiles.iter().map(|tile| &tile[first..]),
+                keys: batch.size.area(),
+                channels: qkv.heads.value_width,
+                scratch: &mut scratch.operand,
+                output: &mut packed.byte_values,
+            });
+        } else {
+            pack_float_values(tiles, qkv, head, scratch, &mut packed.float_values);
+        }
     });
 }
 
@@ -100,20 +114,24 @@ fn pack_keys(
     // What all keys have in common adds the same to each of a query's logits, which the softmax
     // ignores. Without it the bytes have more of their range for what matters.
     let mut centre = None;
-    if qkv.key_format == Format::Bytes {
+    let mut packing = Packing::Floats;
+    if qkv.format == Format::Bytes {
         let mean = scratch.mean_key.sized(width);
         average(tiles, first, Moment::Mean, temporary, mean);
         centre = Some(&*mean);
+        packing = KEY_PACKING;
     }
 
-    keys.reshape(qkv.key_format, width, padded(batch.size.area()));
+    keys.reshape(packing, width, padded(batch.size.area()));
     for (group, tile) in tiles.iter().enumerate() {
-        keys.set_group(batch.kernel, group, &tile[first..], centre, temporary);
+        let lines = temporary.lines(width);
+        lines.copy_from_slice(&tile[first..][..width]);
+        keys.set_group(batch.kernel, group, lines, centre);
     }
 }
 
 /// The matrix's inputs are points, so each group of channels is transposed to a line for each.
-fn pack_values(
+fn pack_float_values(
     tiles: BoardTiles<'_>,
     qkv: Qkv,
     head: usize,
@@ -125,14 +143,14 @@ fn pack_values(
     let first = qkv.first_value_channel(head);
     let by_point = scratch.result.lines(padded(area));
 
-    values.reshape(qkv.value_format, area, qkv.heads.value_width);
+    values.reshape(Packing::Floats, area, qkv.heads.value_width);
     for group in 0..qkv.heads.value_width / GROUP {
         let (points_by_tile, _) = by_point.as_chunks_mut();
         for (tile, points) in tiles.iter().zip(points_by_tile) {
             let (groups, _) = tile[first..].as_chunks();
             transpose(&groups[group], points);
         }
-        values.set_group(kernel, group, by_point, None, &mut scratch.operand);
+        values.set_group(kernel, group, by_point, None);
     }
 }
 
@@ -142,24 +160,32 @@ pub(super) fn attend(
     batch: Batch<'_>,
     qkv: Qkv,
     packed_heads: &[PackedHead],
-    input: &[Line],
+    input: &mut [Line],
     scratch: &mut AttentionScratch,
     output: &mut [Line],
 ) {
     let heads = qkv.heads;
-    let band = BandAttention {
-        kernel: batch.kernel,
-        qkv,
-        area: batch.size.area(),
-        tiles: input.len() / qkv.tensor.tile_lines(),
-    };
-    let output_stride = output.len() / band.tiles;
+    let input_stride = qkv.tensor.tile_lines();
+    let output_stride = output.len() / (input.len() / input_stride);
     for head in 0..heads.queries {
         let packed = &packed_heads[head / heads.queries_per_key()];
-        let queries = &input[qkv.first_query_channel(head)..];
-        let results = &mut output[head * heads.value_width..];
-        band.write_logits(queries, &packed.keys, scratch);
-        band.write_results(&packed.values, scratch, results, output_stride);
+        let inputs = input.chunks_mut(TILES_AT_ONCE * input_stride);
+        for (input, output) in inputs.zip(output.chunks_mut(TILES_AT_ONCE * output_stride)) {
+            let tiles = SomeTiles {
+                kernel: batch.kernel,
+                qkv,
+                area: batch.size.area(),
+                tiles: input.len() / input_stride,
+                output_stride,
+            };
+            let queries = &mut input[qkv.first_query_channel(head)..];
+            let results = &mut output[head * heads.value_width..];
+            if qkv.format == Format::Bytes {
+                tiles.attend_in_bytes(queries, packed, scratch, results);
+            } else {
+                tiles.attend_in_floats(queries, packed, scratch, results);
+            }
+        }
     }
     for tile in output.chunks_exact_mut(output_stride) {
         let padding = &mut tile[heads.queries * heads.value_width..];
@@ -167,84 +193,78 @@ pub(super) fn attend(
     }
 }
 
-/// What all heads of one band have in common. A stride is the lines from one tile to the next.
-struct BandAttention {
+/// The tiles of a band that go through a head together. A stride is the lines from one tile to the next.
+struct SomeTiles {
     kernel: Kernel,
     qkv: Qkv,
     area: usize,
     tiles: usize,
+    output_stride: usize,
 }
 
-impl BandAttention {
-    /// The keys were packed in whole groups, so there are logits for some points off the board.
-    fn logit_stride(&self) -> usize {
-        padded(self.area)
-    }
-
-    /// Leaves one head's logits in the scratch.
-    fn write_logits(&self, queries: &[Line], keys: &Weights, scratch: &mut AttentionScratch) {
-        let query_stride = self.qkv.tensor.tile_lines();
-        let logits = scratch.logits.lines(self.tiles * self.logit_stride());
-        if self.qkv.key_format != Format::Bytes {
-            self.multiply(keys, queries, query_stride, logits, self.logit_stride());
-            return;
-        }
-
+impl SomeTiles {
+    fn attend_in_bytes(
+        &self,
+        queries: &mut [Line],
+        head: &PackedHead,
+        scratch: &mut AttentionScratch,
+        results: &mut [Line],
+    ) {
         let width = self.qkv.heads.key_width;
         let byte_stride = Format::Bytes.tile_lines(width);
         let bytes = scratch.queries.lines(self.tiles * byte_stride);
         for (tile, output) in bytes.chunks_exact_mut(byte_stride).enumerate() {
             self.kernel.run(Quantise {
-                input: &queries[tile * query_stride..][..width],
+                input: &mut queries[tile * self.qkv.tensor.tile_lines()..][..width],
                 centre: None,
-                scratch: &mut scratch.temporary,
+                rounding: Rounding::FINE,
                 output,
             });
         }
-        self.multiply(keys, bytes, byte_stride, logits, self.logit_stride());
+        self.kernel.run(Attend {
+            queries: bytes,
+            keys: &head.keys,
+            values: &head.byte_values,
+            scratch: &mut scratch.logits,
+            output: results,
+            output_stride: self.output_stride,
+        });
     }
 
-    /// Weights one head's values by the softmax of the logits in the scratch.
-    fn write_results(
+    fn attend_in_floats(
         &self,
-        values: &Weights,
+        queries: &[Line],
+        head: &PackedHead,
         scratch: &mut AttentionScratch,
         results: &mut [Line],
-        result_stride: usize,
     ) {
-        let format = self.qkv.value_format;
-        let weight_stride = format.tile_lines(self.area);
-        let logits = scratch.logits.lines(self.tiles * self.logit_stride());
-        let weights = scratch.softmax_weights.lines(self.tiles * weight_stride);
-        for (tile, output) in weights.chunks_exact_mut(weight_stride).enumerate() {
-            self.kernel.run(Softmax {
-                logits: &logits[tile * self.logit_stride()..][..self.area],
-                format,
-                output,
-            });
-        }
-        self.multiply(values, weights, weight_stride, results, result_stride);
-    }
-
-    fn multiply(
-        &self,
-        matrix: &Weights,
-        input: &[Line],
-        input_stride: usize,
-        output: &mut [Line],
-        output_stride: usize,
-    ) {
-        let product = Product {
-            weights: matrix,
-            columns: 0..matrix.outputs(),
+        // The keys were packed in whole groups, so there are logits for some points off the board.
+        let logit_stride = padded(self.area);
+        let logits = scratch.logits.lines(self.tiles * logit_stride);
+        self.kernel.run(Product {
+            weights: &head.keys,
             offsets: None,
-            tiles: self.tiles,
-            input,
-            input_stride,
-            output,
-            output_stride,
+            points: self.tiles * TILE_POINTS,
+            input: queries,
+            input_stride: self.qkv.tensor.tile_lines(),
+            scratch: &mut scratch.temporary,
+            output: logits,
+            output_stride: logit_stride,
             write: Write::Replace,
-        };
-        product.run(self.kernel);
+        });
+        for tile in logits.chunks_exact_mut(logit_stride) {
+            self.kernel.run(Softmax(&mut tile[..self.area]));
+        }
+        self.kernel.run(Product {
+            weights: &head.float_values,
+            offsets: None,
+            points: self.tiles * TILE_POINTS,
+            input: logits,
+            input_stride: logit_stride,
+            scratch: &mut scratch.temporary,
+            output: results,
+            output_stride: self.output_stride,
+            write: Write::Replace,
+        });
     }
 }

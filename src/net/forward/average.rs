@@ -1,11 +1,12 @@
 //! Averages of tiles over a board.
 
-use std::array;
-
 use super::bands::BoardTiles;
 use crate::net::kernels::Buffer;
-use crate::net::kernels::tiles::{Accumulate, Moment};
+use crate::net::kernels::tiles::{Accumulate, Moment, on_board_mask};
 use crate::net::plan::TILE_POINTS;
+
+/// The most tiles that go into a [`Moment::RoughMean`].
+const ROUGH_MEAN_TILES: usize = 6;
 
 /// Fills `means` with the averages of the channels from `first_channel` on.
 ///
@@ -20,16 +21,22 @@ pub(super) fn average(
     let area = tiles.batch.size.area();
     let sums = scratch.lines(means.len());
     sums.fill([0.0; TILE_POINTS]);
-    for (index, tile) in tiles.iter().enumerate() {
-        let is_on_board = array::from_fn(|lane| f32::from(index * TILE_POINTS + lane < area));
+    let step = match moment {
+        Moment::RoughMean => area.div_ceil(TILE_POINTS).div_ceil(ROUGH_MEAN_TILES),
+        Moment::Mean | Moment::MeanSquare => 1,
+    };
+    // The first tile is all on the edge, so a sample starts a little later.
+    let mut points = 0;
+    for (index, tile) in tiles.iter().enumerate().skip(step / 3).step_by(step) {
+        points += TILE_POINTS.min(area - index * TILE_POINTS);
         tiles.batch.kernel.run(Accumulate {
             input: &tile[first_channel..],
             moment,
-            weights: &is_on_board,
+            on_board: &on_board_mask(index, area),
             sums,
         });
     }
     for (mean, lanes) in means.iter_mut().zip(sums) {
-        *mean = lanes.iter().sum::<f32>() / area as f32;
+        *mean = lanes.iter().sum::<f32>() / points as f32;
     }
 }

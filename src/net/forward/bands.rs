@@ -4,14 +4,19 @@ use std::mem;
 
 use super::batch::Batch;
 use super::scratch::at_least;
+use crate::board::Size;
 use crate::net::kernels::Buffer;
 use crate::net::kernels::tiles::Line;
 use crate::net::plan::{Owner, Slots, TILE_POINTS, Tensor};
 
-/// The tiles of a band share each fetch of the weights.
-const TILES_PER_BAND: usize = 2;
-/// With fewer tiles than this for each thread, bands are single tiles, which divide more evenly.
-const FEW_TILES_PER_THREAD: usize = 8;
+/// The tiles of a band share each fetch of the weights. A board of 19×19 has two such bands.
+const MOST_TILES_PER_BAND: usize = 12;
+/// Where threads may come to help, bands are no larger than this.
+const MOST_TILES_PER_SHARED_BAND: usize = 4;
+/// They are made smaller until each thread has about this many, so that they divide evenly.
+const BANDS_PER_THREAD: usize = 3;
+/// A kernel takes so many tiles of a band at a time, which stay in the nearest cache.
+pub(super) const TILES_AT_ONCE: usize = 4;
 
 /// Consecutive tiles of one board, which go through a step together.
 #[derive(Default)]
@@ -30,18 +35,26 @@ pub(super) struct Place {
     pub tiles: usize,
 }
 
-/// Cuts the batch's boards into bands.
+impl Place {
+    /// Those on the board.
+    pub fn points(self, size: Size) -> usize {
+        (self.tiles * TILE_POINTS).min(size.area() - self.first_tile * TILE_POINTS)
+    }
+}
+
+/// Cuts the batch's boards into bands, for about so many threads, or for one that gets no help.
 pub(super) fn lay_out<'a>(
     bands: &'a mut Vec<Band>,
     batch: Batch<'_>,
-    threads: usize,
+    threads: Option<usize>,
 ) -> &'a mut [Band] {
     let tiles_per_board = batch.size.area().div_ceil(TILE_POINTS);
-    let has_few_tiles = tiles_per_board * batch.boards() < FEW_TILES_PER_THREAD * threads;
-    let tiles_per_band = if threads > 1 && has_few_tiles {
-        1
-    } else {
-        TILES_PER_BAND
+    let tiles_per_band = match threads {
+        None => MOST_TILES_PER_BAND,
+        Some(threads) => {
+            let even = tiles_per_board * batch.boards() / (BANDS_PER_THREAD * threads);
+            even.clamp(1, MOST_TILES_PER_SHARED_BAND)
+        }
     };
     let bands_per_board = tiles_per_board.div_ceil(tiles_per_band);
 
@@ -78,7 +91,7 @@ impl<'a> BoardTiles<'a> {
     }
 
     /// The lines of each tile in turn.
-    pub fn iter(self) -> impl Iterator<Item = &'a [Line]> {
+    pub fn iter(self) -> impl Iterator<Item = &'a [Line]> + Clone {
         let index = self.batch.plan.slots.of(self.tensor).index;
         let tile_lines = self.tensor.tile_lines();
         self.bands.iter().flat_map(move |band| {
@@ -120,7 +133,7 @@ impl<'a> BandTensors<'a> {
     }
 
     /// Lends out a tensor to be written, beside the others to be read.
-    pub fn write(&mut self, tensor: Tensor, write: impl FnOnce(&Self, &mut [Line])) {
+    pub fn write(&mut self, tensor: Tensor, write: impl FnOnce(&mut Self, &mut [Line])) {
         let mut buffer = mem::take(self.buffer_mut(tensor));
         write(self, buffer.lines(self.line_count(tensor)));
         *self.buffer_mut(tensor) = buffer;

@@ -22,7 +22,7 @@ pub(super) fn run(
     rows: &mut RowTensors<'_>,
     bands: &[Band],
     packed_heads: &mut Vec<PackedHead>,
-    team: &mut Team<'_, Scratch>,
+    team: &Team<'_, Scratch>,
 ) {
     let batch = rows.batch;
     match *op {
@@ -34,7 +34,7 @@ pub(super) fn run(
             input,
             kind,
             output,
-        } => pool(rows, input, kind, output, &mut team.members[0].result),
+        } => pool(rows, input, kind, output, &mut team.scratch().result),
         BoardOp::Average {
             input,
             moment,
@@ -106,7 +106,7 @@ fn average_channels(
     input: Tensor,
     moment: Moment,
     output: Tensor,
-    team: &mut Team<'_, Scratch>,
+    team: &Team<'_, Scratch>,
 ) {
     let batch = rows.batch;
     let runs_per_board = input.width() / RUN;
@@ -125,7 +125,7 @@ fn multiply_centres(
     centre: Tensor,
     weights: &CentreWeights,
     output: Tensor,
-    team: &mut Team<'_, Scratch>,
+    team: &Team<'_, Scratch>,
 ) {
     let kernel = rows.batch.kernel;
     let runs_per_board = weights.outputs() / RUN;
@@ -147,7 +147,7 @@ fn to_rows(
     bands: &[Band],
     input: Tensor,
     output: Tensor,
-    team: &mut Team<'_, Scratch>,
+    team: &Team<'_, Scratch>,
 ) {
     let batch = rows.batch;
     let width = output.width();

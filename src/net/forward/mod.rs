@@ -6,7 +6,7 @@
 //! ```
 //!
 //! The plan says what to compute and in which buffers. This module holds those buffers, cuts each
-//! step into pieces for the threads, and hands each piece to a kernel. All threads finish a step
+//! step into pieces for the threads, and hands each piece to a kernel. All pieces of a step are done
 //! before the next begins. No sum is ever split between two pieces, so the result is the same with
 //! any number of threads.
 //!
@@ -31,7 +31,7 @@
 //! ```
 //!
 //! A tensor of **tiles** ([`bands`]) has no single buffer. Each board is cut into tiles of 16
-//! points, and one or two tiles make a *band*, which holds its own part of every such tensor:
+//! points, and a few tiles make a *band*, which holds its own part of every such tensor:
 //!
 //! ```text
 //!                   band 0              band 1              band 2
@@ -55,15 +55,16 @@ mod scratch;
 mod tile_step;
 
 pub(super) use batch::Batch;
+pub(super) use scratch::Scratch;
 
 use attention::PackedHead;
 use bands::Band;
 use rows::RowTensors;
-use scratch::{Scratch, at_least};
+use scratch::at_least;
 
 use super::kernels::Buffer;
 use super::plan::{HeadOutputs, Owner, Step};
-use super::threads::{Pool, Team};
+use super::threads::Team;
 
 /// The raw outputs for one board.
 pub(super) type Logits<'a> = HeadOutputs<&'a [f32]>;
@@ -76,34 +77,28 @@ pub(super) struct Workspace {
     bands: Vec<Band>,
     /// The keys and values of the latest attention block, by board and then by key head.
     packed_heads: Vec<PackedHead>,
-    /// One for each thread.
-    scratches: Vec<Scratch>,
 }
 
 impl Workspace {
-    /// Runs on the caller's thread and as many of the pool's as make up `threads`. Returns the
-    /// logits of each board in turn.
+    /// Returns the logits of each board in turn. Transformers are cut up to suit `expected_threads`,
+    /// though any number may come. It is `None` if none will.
     pub fn run(
         &mut self,
         batch: Batch<'_>,
-        pool: &Pool,
-        threads: usize,
+        team: &Team<'_, Scratch>,
+        expected_threads: Option<usize>,
     ) -> impl Iterator<Item = Logits<'_>> {
         let plan = batch.plan;
         let buffers = at_least(&mut self.rows, plan.slots.count(Owner::Batch));
         let mut rows = RowTensors::new(batch, buffers);
-        let bands = bands::lay_out(&mut self.bands, batch, threads);
+        let bands = bands::lay_out(&mut self.bands, batch, expected_threads);
         let packed_heads = &mut self.packed_heads;
-        let mut team = Team {
-            pool,
-            members: at_least(&mut self.scratches, threads),
-        };
 
         for step in &plan.steps {
             match step {
-                Step::Rows(step) => row_step::run(step, &mut rows, &mut team),
-                Step::Tiles(ops) => tile_step::run(ops, &rows, bands, packed_heads, &mut team),
-                Step::Board(op) => board_step::run(op, &mut rows, bands, packed_heads, &mut team),
+                Step::Rows(step) => row_step::run(step, &mut rows, team),
+                Step::Tiles(ops) => tile_step::run(ops, &rows, bands, packed_heads, team),
+                Step::Board(op) => board_step::run(op, &mut rows, bands, packed_heads, team),
             }
         }
 

@@ -16,7 +16,7 @@ use crate::net::threads::Team;
 /// A product of this many rows is still in the cache for its epilogue.
 const ROWS_AT_ONCE: usize = 128;
 
-pub(super) fn run(step: &RowStep, rows: &mut RowTensors<'_>, team: &mut Team<'_, Scratch>) {
+pub(super) fn run(step: &RowStep, rows: &mut RowTensors<'_>, team: &Team<'_, Scratch>) {
     rows.write(step.output, |rows, output| {
         let mut compute_into = |rows: &RowTensors<'_>, residual: Residual<'_>| {
             let epilogue = Epilogue {
@@ -42,7 +42,7 @@ fn compute(
     step: &RowStep,
     rows: &RowTensors<'_>,
     epilogue: Epilogue<'_>,
-    team: &mut Team<'_, Scratch>,
+    team: &Team<'_, Scratch>,
 ) {
     let batch = rows.batch;
     let rows_per_board = batch.rows_per_board(step.output);
@@ -83,7 +83,7 @@ fn convolve(
     tensor: Tensor,
     rows: &RowTensors<'_>,
     epilogue: Epilogue<'_>,
-    team: &mut Team<'_, Scratch>,
+    team: &Team<'_, Scratch>,
 ) {
     let batch = rows.batch;
     let kernel = batch.kernel;
@@ -147,7 +147,7 @@ fn multiply(
     batch: Batch<'_>,
     input: Tensor,
     epilogue: Epilogue<'_>,
-    team: &mut Team<'_, Scratch>,
+    team: &Team<'_, Scratch>,
     product: impl Fn(Range<usize>, &mut Buffer, &mut [f32]) + Sync,
 ) {
     let width = epilogue.norm.width();

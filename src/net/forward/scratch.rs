@@ -5,27 +5,27 @@ use crate::net::stem::StemScratch;
 
 /// One thread's own memory.
 #[derive(Default)]
-pub(super) struct Scratch {
-    pub stem: StemScratch,
-    pub attention: AttentionScratch,
+pub(in crate::net) struct Scratch {
+    pub(super) stem: StemScratch,
+    pub(super) attention: AttentionScratch,
     /// The buffers of the tiles that never leave their step.
-    pub tiles: Vec<Buffer>,
+    pub(super) tiles: Vec<Buffer>,
     /// A kernel's input, once it is rounded or rearranged.
-    pub operand: Buffer,
+    pub(super) operand: Buffer,
     /// A kernel's raw result, before it is finished into a tensor.
-    pub result: Buffer,
+    pub(super) result: Buffer,
 }
 
 #[derive(Default)]
 pub(super) struct AttentionScratch {
     /// The mean of a head's keys.
-    pub mean_key: Buffer,
+    pub(super) mean_key: Buffer,
     /// Working room for averaging and for rounding to bytes.
-    pub temporary: Buffer,
+    pub(super) temporary: Buffer,
     /// A head's queries, in bytes.
-    pub queries: Buffer,
-    pub logits: Buffer,
-    pub softmax_weights: Buffer,
+    pub(super) queries: Buffer,
+    /// The logits, and then the softmax weights.
+    pub(super) logits: Buffer,
 }
 
 /// The first `count` items, which are made if they are missing.

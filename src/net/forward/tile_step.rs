@@ -1,22 +1,22 @@
 //! Runs steps on tiles. A band goes through a whole step while it is in one core's cache.
 
 use super::attention::{self, PackedHead};
-use super::bands::{Band, BandTensors};
+use super::bands::{Band, BandTensors, TILES_AT_ONCE};
 use super::rows::RowTensors;
 use super::scratch::Scratch;
-use crate::net::kernels::tiles::{
-    Affine, Gate, Line, Product, Quantise, RUN, Rms, Write, transpose,
-};
-use crate::net::kernels::{Activation, Buffer, GROUP};
-use crate::net::plan::{Operands, TILE_POINTS, Tensor, TileOp};
+use crate::net::kernels::GROUP;
+use crate::net::kernels::tiles::{Affine, Line, Product, Quantise, Rms, transpose};
+use crate::net::plan::{TILE_POINTS, Tensor, TileOp};
 use crate::net::threads::Team;
+
+const POINTS_AT_ONCE: usize = TILES_AT_ONCE * TILE_POINTS;
 
 pub(super) fn run(
     ops: &[TileOp],
     rows: &RowTensors<'_>,
     bands: &mut [Band],
     packed_heads: &[PackedHead],
-    team: &mut Team<'_, Scratch>,
+    team: &Team<'_, Scratch>,
 ) {
     team.share(bands.iter_mut(), |band, scratch| {
         for op in ops {
@@ -69,13 +69,22 @@ fn run_op(
         TileOp::Quantise {
             input,
             centre,
+            rounding,
             output,
-        } => tensors.map(input, output, |from, to| {
-            kernel.run(Quantise {
-                input: from,
-                centre: centre.map(board_row),
-                scratch: &mut scratch.operand,
-                output: to,
+        } => tensors.write(input, |tensors, floats| {
+            tensors.write(output, |_, bytes| {
+                let output_tiles = bytes.chunks_exact_mut(output.tile_lines());
+                for (from, to) in floats
+                    .chunks_exact_mut(input.tile_lines())
+                    .zip(output_tiles)
+                {
+                    kernel.run(Quantise {
+                        input: from,
+                        centre: centre.map(board_row),
+                        rounding,
+                        output: to,
+                    });
+                }
             });
         }),
         TileOp::Product {
@@ -83,17 +92,32 @@ fn run_op(
             write,
             output,
         } => tensors.write(output, |tensors, lines| {
-            let mut product = whole_product(operands, rows, tensors, lines);
-            product.write = write;
-            product.run(kernel);
-        }),
-        TileOp::GatedProduct {
-            ref operands,
-            activation,
-            output,
-        } => tensors.write(output, |tensors, lines| {
-            let scratch = &mut scratch.result;
-            gated_product(operands, activation, rows, tensors, scratch, lines);
+            let points = place.points(batch.size);
+            let input_stride = operands.input.tile_lines();
+            let stride = output.tile_lines();
+            let inputs = tensors
+                .get(operands.input)
+                .chunks(TILES_AT_ONCE * input_stride);
+            let outputs = lines.chunks_mut(TILES_AT_ONCE * stride);
+            let first_points = (0..points).step_by(POINTS_AT_ONCE);
+            for ((input, output), first_point) in inputs.zip(outputs).zip(first_points) {
+                kernel.run(Product {
+                    weights: &operands.weights,
+                    offsets: operands.offsets.map(board_row),
+                    points: POINTS_AT_ONCE.min(points - first_point),
+                    input,
+                    input_stride,
+                    scratch: &mut scratch.result,
+                    output,
+                    output_stride: stride,
+                    write,
+                });
+            }
+            // A gate may leave half a run of channels unwritten.
+            let written = write.channels(operands.weights.outputs());
+            for tile in lines.chunks_exact_mut(stride) {
+                tile[written..].fill([0.0; TILE_POINTS]);
+            }
         }),
         TileOp::Rope {
             qkv,
@@ -106,61 +130,10 @@ fn run_op(
         }),
         TileOp::Attend { qkv, output } => tensors.write(output, |tensors, lines| {
             let of_board = &packed_heads[place.board * qkv.heads.keys..];
-            let input = tensors.get(qkv.tensor);
-            attention::attend(batch, qkv, of_board, input, &mut scratch.attention, lines);
-        }),
-    }
-}
-
-/// The job that replaces `output` with all columns of a product.
-fn whole_product<'a>(
-    operands: &'a Operands,
-    rows: &'a RowTensors<'_>,
-    tensors: &'a BandTensors<'_>,
-    output: &'a mut [Line],
-) -> Product<'a> {
-    let place = tensors.place();
-    let board_row = |tensor| rows.of_board(tensor, place.board);
-    Product {
-        weights: &operands.weights,
-        columns: 0..operands.weights.outputs(),
-        offsets: operands.offsets.map(board_row),
-        tiles: place.tiles,
-        input: tensors.get(operands.input),
-        input_stride: operands.input.tile_lines(),
-        output_stride: output.len() / place.tiles,
-        output,
-        write: Write::Replace,
-    }
-}
-
-/// Computes one run of hidden units at a time, so that its two factors are gated while they are in
-/// the nearest cache.
-fn gated_product(
-    operands: &Operands,
-    activation: Activation,
-    rows: &RowTensors<'_>,
-    tensors: &BandTensors<'_>,
-    scratch: &mut Buffer,
-    output: &mut [Line],
-) {
-    let kernel = rows.batch.kernel;
-    let tiles = tensors.place().tiles;
-    let units = output.len() / tiles;
-    let factors = scratch.lines(tiles * 2 * RUN);
-    for first_unit in (0..units).step_by(RUN) {
-        let mut product = whole_product(operands, rows, tensors, factors);
-        product.columns = 2 * first_unit..2 * (first_unit + RUN);
-        product.run(kernel);
-
-        let factors_by_tile = factors.chunks_exact(2 * RUN);
-        for (input, tile) in factors_by_tile.zip(output.chunks_exact_mut(units)) {
-            kernel.run(Gate {
-                activation,
-                input,
-                output: &mut tile[first_unit..],
+            tensors.write(qkv.tensor, |_, input| {
+                attention::attend(batch, qkv, of_board, input, &mut scratch.attention, lines);
             });
-        }
+        }),
     }
 }
 

@@ -2,8 +2,8 @@
 
 use std::f32::consts::LOG2_E;
 
-use super::exponentials::{ROUGH_ZERO, exp, rough_exp2};
-use super::simd::Lanes;
+use super::exponentials::{ROUGH_STEP, ROUGH_ZERO, exp, rough_exp2};
+use super::simd::Arithmetic;
 
 /// Powers of e are kept within this exponent either way. That is inside the domain of [`exp`], and
 /// keeps subnormal numbers, which are slow, out of the next layer.
@@ -28,7 +28,7 @@ pub(in crate::net) enum Activation {
 
 impl Activation {
     #[inline(always)]
-    pub(super) unsafe fn apply<V: Lanes>(self, x: V) -> V {
+    pub(super) unsafe fn apply<V: Arithmetic>(self, x: V) -> V {
         // SAFETY: arithmetic only.
         unsafe {
             match self {
@@ -44,7 +44,7 @@ impl Activation {
 
 /// With n = eˣ (eˣ + 2), tanh(ln(1 + eˣ)) is n / (n + 2), so one exponential is enough.
 #[inline(always)]
-unsafe fn mish<V: Lanes>(x: V) -> V {
+unsafe fn mish<V: Arithmetic>(x: V) -> V {
     // SAFETY: arithmetic only.
     unsafe {
         let two = V::splat(2.0);
@@ -55,7 +55,7 @@ unsafe fn mish<V: Lanes>(x: V) -> V {
 }
 
 #[inline(always)]
-unsafe fn silu<V: Lanes>(x: V) -> V {
+unsafe fn silu<V: Arithmetic>(x: V) -> V {
     // SAFETY: arithmetic only.
     unsafe {
         let exponent = V::splat(0.0).sub(x);
@@ -65,19 +65,19 @@ unsafe fn silu<V: Lanes>(x: V) -> V {
 }
 
 #[inline(always)]
-unsafe fn rough_silu<V: Lanes>(x: V) -> V {
+unsafe fn rough_silu<V: Arithmetic>(x: V) -> V {
     const LOWEST: f32 = ROUGH_ZERO - BINARY_EXPONENT_LIMIT;
     const HIGHEST: f32 = ROUGH_ZERO + BINARY_EXPONENT_LIMIT;
     // SAFETY: arithmetic only.
     unsafe {
-        let exponent = x.mul_add(V::splat(-LOG2_E), V::splat(ROUGH_ZERO));
+        let exponent = x.mul_add_in_steps(V::splat(-LOG2_E), V::splat(ROUGH_ZERO), ROUGH_STEP);
         let power = rough_exp2(clamp(exponent, LOWEST, HIGHEST));
         x.div(power.linear.mul_add(power.correction, V::splat(1.0)))
     }
 }
 
 #[inline(always)]
-unsafe fn clamp<V: Lanes>(x: V, lowest: f32, highest: f32) -> V {
+unsafe fn clamp<V: Arithmetic>(x: V, lowest: f32, highest: f32) -> V {
     // SAFETY: arithmetic only.
     unsafe { x.min(V::splat(highest)).max(V::splat(lowest)) }
 }

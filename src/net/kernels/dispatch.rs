@@ -3,10 +3,11 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::format::Format;
+use super::simd::Job;
 #[cfg(target_arch = "aarch64")]
 use super::simd::neon;
-use super::simd::{DotJob, InFloats, InInt16, Job, portable};
+#[cfg(target_feature = "simd128")]
+use super::simd::wasm;
 #[cfg(target_arch = "x86_64")]
 use super::simd::{avx2, avx512, ssse3};
 
@@ -16,15 +17,19 @@ enum InstructionSet {
     Avx2,
     Ssse3,
     Neon,
+    RelaxedSimd,
+    Simd128,
     Portable,
 }
 
 impl InstructionSet {
-    const FASTEST_FIRST: [Self; 5] = [
+    const FASTEST_FIRST: [Self; 7] = [
         Self::Avx512,
         Self::Avx2,
         Self::Ssse3,
         Self::Neon,
+        Self::RelaxedSimd,
+        Self::Simd128,
         Self::Portable,
     ];
 
@@ -34,6 +39,8 @@ impl InstructionSet {
             Self::Avx2 => "avx2",
             Self::Ssse3 => "ssse3",
             Self::Neon => "neon",
+            Self::RelaxedSimd => "relaxed-simd",
+            Self::Simd128 => "simd128",
             Self::Portable => "portable",
         }
     }
@@ -48,7 +55,11 @@ impl InstructionSet {
             Self::Ssse3 => ssse3::is_available(),
             #[cfg(target_arch = "aarch64")]
             Self::Neon => neon::is_available(),
-            Self::Portable => true,
+            #[cfg(target_feature = "simd128")]
+            Self::RelaxedSimd => wasm::is_relaxed_available(),
+            Self::Simd128 => cfg!(target_feature = "simd128"),
+            // A browser would have to download it, and never needs it.
+            Self::Portable => !cfg!(target_feature = "simd128"),
             _ => false,
         }
     }
@@ -69,7 +80,8 @@ pub enum KernelError {
 /// An instruction set that this CPU has. All kernels compute the same bits; the default is the
 /// fastest.
 ///
-/// Parsed from `auto`, `avx512`, `avx2`, `ssse3`, `neon` or `portable`.
+/// Parsed from `auto`, `avx512`, `avx2`, `ssse3`, `neon` or `portable`. WebAssembly has
+/// `relaxed-simd` and `simd128`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Kernel(InstructionSet);
 
@@ -94,32 +106,12 @@ impl Kernel {
             InstructionSet::Ssse3 => unsafe { ssse3::run(job) },
             #[cfg(target_arch = "aarch64")]
             InstructionSet::Neon => unsafe { neon::run(job) },
-            InstructionSet::Portable => portable::run(job),
-            other => unreachable!("{other:?} is never available here"),
-        }
-    }
-
-    /// Runs a job on this kernel's multiply-add for `format`.
-    pub(super) fn run_dot(self, format: Format, job: impl DotJob) {
-        match format {
-            Format::Floats => self.run(InFloats(job)),
-            Format::Int16 => self.run(InInt16(job)),
-            Format::Bytes => self.run_bytes(job),
-        }
-    }
-
-    fn run_bytes(self, job: impl DotJob) {
-        match self.0 {
-            // SAFETY: in each arm, the instruction set was detected when the `Kernel` was made.
-            #[cfg(target_arch = "x86_64")]
-            InstructionSet::Avx512 => unsafe { avx512::run_bytes(job) },
-            #[cfg(target_arch = "x86_64")]
-            InstructionSet::Avx2 => unsafe { avx2::run_bytes(job) },
-            #[cfg(target_arch = "x86_64")]
-            InstructionSet::Ssse3 => unsafe { ssse3::run_bytes(job) },
-            #[cfg(target_arch = "aarch64")]
-            InstructionSet::Neon => unsafe { neon::run_bytes(job) },
-            InstructionSet::Portable => portable::run_bytes(job),
+            #[cfg(target_feature = "simd128")]
+            InstructionSet::RelaxedSimd => wasm::run_relaxed(job),
+            #[cfg(target_feature = "simd128")]
+            InstructionSet::Simd128 => wasm::run_plain(job),
+            #[cfg(not(target_feature = "simd128"))]
+            InstructionSet::Portable => super::simd::portable::run(job),
             other => unreachable!("{other:?} is never available here"),
         }
     }

@@ -9,6 +9,8 @@
 //!            residual stream
 //! ```
 
+use std::ptr;
+
 use super::activation::Activation;
 use super::layout::padded;
 use super::simd::{Job, Lanes};
@@ -96,14 +98,14 @@ impl Epilogue<'_> {
     #[inline(always)]
     pub(super) fn into_sink(self, rows: usize) -> Sink {
         let len = rows * self.norm.width();
-        let adds_stream = matches!(self.residual, Residual::Add(_));
-        let stream = match self.residual {
-            Residual::None => None,
-            Residual::Start(stream) | Residual::Add(stream) => Some(stream[..len].as_mut_ptr()),
+        let (stream_use, stream) = match self.residual {
+            Residual::None => (StreamUse::None, ptr::null_mut()),
+            Residual::Start(stream) => (StreamUse::Start, stream[..len].as_mut_ptr()),
+            Residual::Add(stream) => (StreamUse::Add, stream[..len].as_mut_ptr()),
         };
         Sink {
+            stream_use,
             stream,
-            adds_stream,
             scale: self.norm.scale.as_ptr(),
             bias: self.norm.bias.as_ptr(),
             activation: self.norm.activation,
@@ -112,11 +114,19 @@ impl Epilogue<'_> {
     }
 }
 
+/// The kinds of [`Residual`].
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum StreamUse {
+    None,
+    Start,
+    Add,
+}
+
 /// An [`Epilogue`] on raw memory, so that threads can write different channels of the same rows.
 #[derive(Clone, Copy)]
 pub(super) struct Sink {
-    stream: Option<*mut f32>,
-    adds_stream: bool,
+    pub stream_use: StreamUse,
+    stream: *mut f32,
     scale: *const f32,
     bias: *const f32,
     pub activation: Activation,
@@ -129,11 +139,18 @@ impl Sink {
         Self { activation, ..self }
     }
 
+    /// It must be the sink's own. Naming it lets the compiler leave out the others.
+    #[inline(always)]
+    pub fn with_stream_use(self, stream_use: StreamUse) -> Self {
+        assert!(stream_use == self.stream_use);
+        Self { stream_use, ..self }
+    }
+
     /// The same rows, with `channel` counted as the first.
     #[inline(always)]
     pub fn starting_at(self, channel: usize) -> Self {
         Self {
-            stream: self.stream.map(|stream| stream.wrapping_add(channel)),
+            stream: self.stream.wrapping_add(channel),
             scale: self.scale.wrapping_add(channel),
             bias: self.bias.wrapping_add(channel),
             output: self.output.wrapping_add(channel),
@@ -141,40 +158,61 @@ impl Sink {
         }
     }
 
-    /// Fetches what [`Self::put`] touches at `row_start + channel == index`, which may be out of
+    /// Fetches what [`Channels::put`] touches at `row_start + channel == index`, which may be out of
     /// bounds.
     #[inline(always)]
     pub unsafe fn prefetch<V: Lanes>(self, index: usize) {
         // SAFETY: a prefetch takes any address.
         unsafe {
-            if let Some(stream) = self.stream {
-                V::prefetch(stream.wrapping_add(index).cast());
+            if self.stream_use != StreamUse::None {
+                V::prefetch(self.stream.wrapping_add(index).cast());
             }
             V::prefetch(self.output.wrapping_add(index).cast());
         }
     }
 
-    /// Finishes one vector of channels. `row_start` is the row's number times the norm's width.
+    /// # Safety
+    /// The epilogue's borrows must still hold, and the vector at `channel` must end within a row.
+    #[inline(always)]
+    pub unsafe fn channels<V: Lanes>(self, channel: usize) -> Channels<V> {
+        let sink = self.starting_at(channel);
+        // SAFETY: the scales and biases are as long as a row.
+        unsafe {
+            Channels {
+                sink,
+                scale: V::load(sink.scale),
+                bias: V::load(sink.bias),
+            }
+        }
+    }
+}
+
+/// One vector of a sink's channels.
+#[derive(Clone, Copy)]
+pub(super) struct Channels<V> {
+    sink: Sink,
+    scale: V,
+    bias: V,
+}
+
+impl<V: Lanes> Channels<V> {
+    /// Finishes them in one row. `row_start` is the row's number times the norm's width.
     ///
     /// # Safety
-    /// The epilogue's borrows must still hold. The row must be one of those that
-    /// [`Epilogue::into_sink`] checked, and the vector must end within it.
+    /// The row must be one of those that [`Epilogue::into_sink`] checked.
     #[inline(always)]
-    pub unsafe fn put<V: Lanes>(self, row_start: usize, channel: usize, mut value: V) {
-        // SAFETY: the stream and the output hold the caller's row, and the scales and biases are
-        // as long as a row.
+    pub unsafe fn put(self, row_start: usize, mut value: V) {
+        let sink = self.sink;
+        // SAFETY: the output holds the caller's row, and so does the stream if it is used.
         unsafe {
-            if let Some(stream) = self.stream {
-                let in_stream = stream.add(row_start + channel);
-                if self.adds_stream {
-                    value = value.add(V::load(in_stream));
-                }
-                value.store(in_stream);
+            if sink.stream_use == StreamUse::Add {
+                value = value.add(V::load(sink.stream.add(row_start)));
             }
-            let scale = V::load(self.scale.add(channel));
-            let bias = V::load(self.bias.add(channel));
-            let activated = self.activation.apply(value.mul_add(scale, bias));
-            activated.store(self.output.add(row_start + channel));
+            if sink.stream_use != StreamUse::None {
+                value.store(sink.stream.add(row_start));
+            }
+            let activated = sink.activation.apply(value.mul_add(self.scale, self.bias));
+            activated.store(sink.output.add(row_start));
         }
     }
 }
@@ -194,19 +232,58 @@ impl Job for Finish<'_> {
     #[inline(always)]
     unsafe fn run<V: Lanes>(self) {
         let width = self.epilogue.norm.width();
-        let offset = self.offset.map(|offset| &offset[..width]);
+        let raw = RawRows {
+            input: self.input,
+            stride: self.input_stride,
+            rows: self.rows,
+            width,
+            offset: self.offset.map(|offset| &offset[..width]),
+        };
+        assert!(raw.rows == 0 || (raw.rows - 1) * raw.stride + width <= raw.input.len());
         let sink = self.epilogue.into_sink(self.rows);
-        for row in 0..self.rows {
-            let input = &self.input[row * self.input_stride..][..width];
-            for channel in (0..width).step_by(V::WIDTH) {
-                // SAFETY: `input`, `offset` and the sink's rows are `width` long. That is whole
-                // groups, so the vector at `channel` ends within them. The sink has this row.
+        // SAFETY: the input and the sink were checked to have the rows.
+        unsafe {
+            // The common cases are spelt out, so that they are compiled without the slow branch.
+            match sink.activation {
+                Activation::Relu => raw.finish::<V>(sink.with_activation(Activation::Relu)),
+                Activation::Identity => raw.finish::<V>(sink.with_activation(Activation::Identity)),
+                _ => raw.finish::<V>(sink),
+            }
+        }
+    }
+}
+
+struct RawRows<'a> {
+    input: &'a [f32],
+    stride: usize,
+    rows: usize,
+    width: usize,
+    offset: Option<&'a [f32]>,
+}
+
+impl RawRows<'_> {
+    /// So many rows stay in the nearest cache while their channels are taken a vector at a time.
+    const ROWS_AT_ONCE: usize = 16;
+
+    /// The input and the sink must have the rows.
+    #[inline(always)]
+    unsafe fn finish<V: Lanes>(&self, sink: Sink) {
+        for first in (0..self.rows).step_by(Self::ROWS_AT_ONCE) {
+            let rows = first..self.rows.min(first + Self::ROWS_AT_ONCE);
+            for channel in (0..self.width).step_by(V::WIDTH) {
+                // SAFETY: the rows and `offset` are `width` long. That is whole groups, so the vector
+                // at `channel` ends within them.
                 unsafe {
-                    let mut value = V::load(input.as_ptr().add(channel));
-                    if let Some(offset) = offset {
-                        value = value.add(V::load(offset.as_ptr().add(channel)));
+                    let channels = sink.channels::<V>(channel);
+                    // Adding a negative zero changes no bit.
+                    let offset = match self.offset {
+                        Some(offset) => V::load(offset.as_ptr().add(channel)),
+                        None => V::splat(-0.0),
+                    };
+                    for row in rows.clone() {
+                        let value = V::load(self.input.as_ptr().add(row * self.stride + channel));
+                        channels.put(row * self.width, value.add(offset));
                     }
-                    sink.put(row * width, channel, value);
                 }
             }
         }

@@ -16,6 +16,7 @@
 //!
 //! Every sum takes its inputs in the same order, whatever `R` and `N` are.
 
+use super::format::Format;
 use super::layout::{CACHED_WIDTH, GROUP};
 use super::simd::Lanes;
 
@@ -52,6 +53,8 @@ struct Prefetch {
 }
 
 impl<const INT16: bool> Gemm<INT16> {
+    pub const FORMAT: Format = if INT16 { Format::Int16 } else { Format::Floats };
+
     /// # Safety
     /// The pointers must be valid for the shapes that the fields state, and the output must not
     /// overlap anything else.
@@ -159,13 +162,7 @@ impl<const INT16: bool> Gemm<INT16> {
                 }
                 for (row, sums) in sums.iter_mut().enumerate() {
                     let value = V::splat(*self.input.add(row * self.input_stride + k));
-                    for n in 0..N {
-                        sums[n] = if INT16 {
-                            value.dot_int16(weights[n], sums[n])
-                        } else {
-                            value.mul_add(weights[n], sums[n])
-                        };
-                    }
+                    value.dot(Self::FORMAT, weights, sums);
                 }
             }
             for (row, sums) in sums.iter().enumerate() {

@@ -52,7 +52,7 @@ impl Int16Panels {
             let rounded_panel = &mut as_lines_mut(&mut words)[index * pairs..];
             for (pair, line) in panel.chunks(2).zip(rounded_panel) {
                 let second = pair.get(1).unwrap_or(&[0.0; GROUP]);
-                *line = round_pair(&pair[0], second, &factors);
+                *line = round_pair([&pair[0], second], [&factors; 2]);
             }
             as_lines_mut(&mut sum_scales)[index] =
                 factors.map(|factor| 1.0 / (factor * input_factor(index)));
@@ -74,11 +74,11 @@ fn weight_factors(panel: &[Line]) -> Line {
     array::from_fn(|lane| (largest_sum / sums[lane]).min(LARGEST_INT16 / largest[lane]))
 }
 
-/// Two lines of weights as one line of int16 pairs.
-fn round_pair(first: &Line, second: &Line, factors: &Line) -> Line {
+/// Two lines of weights, each times its factors, as one line of int16 pairs.
+pub(super) fn round_pair(weights: [&Line; 2], factors: [&Line; 2]) -> Line {
     array::from_fn(|lane| {
-        let round = |weight: f32| (weight * factors[lane] + ROUNDER).to_bits() & LOW_16_BITS;
-        f32::from_bits(round(first[lane]) | (round(second[lane]) << 16))
+        let round = |n: usize| (weights[n][lane] * factors[n][lane] + ROUNDER).to_bits();
+        f32::from_bits((round(0) & LOW_16_BITS) | (round(1) << 16))
     })
 }
 

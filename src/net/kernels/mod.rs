@@ -61,7 +61,7 @@ mod winograd;
 pub use dispatch::{Kernel, KernelError};
 
 pub(super) use activation::Activation;
-pub(super) use buffer::Buffer;
+pub(super) use buffer::{Arena, Buffer};
 pub(super) use epilogue::{Epilogue, Finish, Norm, Residual};
 pub(super) use format::Format;
 pub(super) use layout::{GROUP, padded};

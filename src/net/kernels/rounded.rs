@@ -5,8 +5,9 @@
 //! are those of [`int16`](super::int16).
 
 use super::buffer::Buffer;
+use super::format::Format;
 use super::gemm::Gemm;
-use super::int16::{Int16Panels, LARGEST_INT16, ROUNDER, range};
+use super::int16::{Int16Panels, LARGEST_INT16, range};
 use super::layout::padded;
 use super::matmul::Packed;
 use super::simd::{Job, Lanes};
@@ -38,7 +39,7 @@ pub(in crate::net) struct RoundedMatmul<'a> {
 }
 
 impl Job for RoundedMatmul<'_> {
-    const MULTIPLIES_INT16: bool = true;
+    const FORMAT: Format = Format::Int16;
 
     #[inline(always)]
     unsafe fn run<V: Lanes>(self) {
@@ -63,7 +64,7 @@ impl Job for RoundedMatmul<'_> {
                 let to: *mut i16 = rounded[index * row_words..].as_mut_ptr().cast();
                 for channel in (0..width).step_by(V::WIDTH) {
                     let value = V::load(row.as_ptr().add(channel));
-                    let integer = value.mul_add(factor, V::splat(ROUNDER));
+                    let integer = value.round_product(factor);
                     integer.store_int16(to.add(channel));
                 }
             }

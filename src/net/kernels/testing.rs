@@ -4,9 +4,8 @@ use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::dispatch::Kernel;
-use super::format::Format;
-use super::simd::portable::{Emulated, EmulatedByteDot};
-use super::simd::{DotJob, InFloats, InInt16, Job};
+use super::simd::Job;
+use super::simd::portable::Emulated;
 
 /// The tolerance for results in floats.
 pub(super) const FLOAT_TOLERANCE: f64 = 2e-4;
@@ -28,21 +27,7 @@ impl Runner {
                 Self::Real(kernel) => kernel.run(job),
                 Self::LikeAvx512 => job.run::<Emulated<16, 8, 3>>(),
                 Self::LikeAvx2 => job.run::<Emulated<8, 6, 2>>(),
-                Self::LikeNeon => job.run::<Emulated<4, 5, 4>>(),
-            }
-        }
-    }
-
-    pub fn run_dot(self, format: Format, job: impl DotJob) {
-        // SAFETY: emulated vectors need no special instructions.
-        unsafe {
-            match (self, format) {
-                (Self::Real(kernel), _) => kernel.run_dot(format, job),
-                (_, Format::Floats) => self.run(InFloats(job)),
-                (_, Format::Int16) => self.run(InInt16(job)),
-                (Self::LikeAvx512, Format::Bytes) => job.run::<EmulatedByteDot<16>>(),
-                (Self::LikeAvx2, Format::Bytes) => job.run::<EmulatedByteDot<8>>(),
-                (Self::LikeNeon, Format::Bytes) => job.run::<EmulatedByteDot<4>>(),
+                Self::LikeNeon => job.run::<Emulated<4, 6, 4>>(),
             }
         }
     }

@@ -3,7 +3,7 @@
 use super::ops::Op;
 use super::tensor::{Layout, Tensor};
 
-/// The operations in order. Only a residual sum and a rotation change a tensor once it is written.
+/// The operations in order. Only a residual sum and a rotation change a tensor that is still needed.
 #[derive(Default)]
 pub(super) struct Graph {
     pub ops: Vec<Op>,

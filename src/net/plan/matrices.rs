@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use crate::net::file::{Attention, AttentionHeads, Conv, FeedForward};
 use crate::net::kernels::padded;
-use crate::net::kernels::tiles::RUN;
+use crate::net::kernels::tiles::{LINES_AT_ONCE, RUN};
 
 /// With outputs of zero up to `width`.
 pub(super) fn widened(conv: &Conv, width: usize) -> Conv {
@@ -92,7 +92,7 @@ impl AttentionMatrices {
 /// The matrices of a feed-forward block, without the hidden units that are always zero. KataGo's
 /// b10c384 has 775 such units in 10,240.
 pub(super) struct FeedForwardMatrices {
-    /// By turns, a run of units to activate and the run to multiply those by.
+    /// By turns, a few units to activate and those to multiply them by.
     pub gated: Conv,
     pub last: Conv,
 }
@@ -109,15 +109,29 @@ impl FeedForwardMatrices {
             units.push(0);
         }
 
-        let mut parts = Vec::new();
-        for run in units.chunks(RUN) {
-            parts.push(Columns::new(&block.activated, run.iter().copied(), RUN));
-            parts.push(Columns::new(&block.linear, run.iter().copied(), RUN));
-        }
+        let count = units.len().next_multiple_of(LINES_AT_ONCE);
+        let parts = [&block.activated, &block.linear]
+            .map(|matrix| Columns::new(matrix, units.iter().copied(), count));
         Self {
-            gated: join(&block.activated, &parts),
+            gated: interleaved(&join(&block.activated, &parts)),
             last: pick_rows(&block.last, units.into_iter().map(Some)),
         }
+    }
+}
+
+/// With [`LINES_AT_ONCE`] columns of the left and of the right half by turns.
+fn interleaved(matrix: &Conv) -> Conv {
+    let mut weights = Vec::with_capacity(matrix.weights.len());
+    for row in matrix.weights.chunks_exact(matrix.outputs) {
+        let (left, right) = row.split_at(matrix.outputs / 2);
+        for (a, b) in left.chunks(LINES_AT_ONCE).zip(right.chunks(LINES_AT_ONCE)) {
+            weights.extend(a);
+            weights.extend(b);
+        }
+    }
+    Conv {
+        weights: Arc::new(weights),
+        ..*matrix
     }
 }
 

@@ -58,7 +58,7 @@ mod steps;
 mod tensor;
 
 pub(super) use conv::{PackedConv, Window};
-pub(super) use ops::{BoardOp, Operands, PoolingKind, Qkv, RowSource, TileOp};
+pub(super) use ops::{BoardOp, PoolingKind, Qkv, RowSource, TileOp};
 pub(super) use outputs::HeadOutputs;
 pub(super) use slots::{Owner, Slots};
 pub(super) use steps::{RowStep, Step, StreamUse};
@@ -67,7 +67,7 @@ pub(super) use tensor::{Layout, TILE_POINTS, Tensor};
 use super::file::Model;
 use super::kernels::{Format, WinogradTile};
 use super::precision::Precision;
-use super::threads::{Pool, Team};
+use super::threads::Pool;
 use crate::board::Size;
 
 /// With more weights than this, filters packed for both sizes of Winograd tile would take over
@@ -126,11 +126,7 @@ impl Plan {
         let unpacked: Vec<_> = all_filters
             .filter(|filters| !filters.is_packed(winograd_tile))
             .collect();
-        let mut team = Team {
-            pool,
-            members: &mut vec![(); pool.threads()],
-        };
-        team.share(unpacked.into_iter(), |filters, ()| {
+        pool.share(&unpacked, &mut vec![(); pool.threads()], |filters, ()| {
             filters.packed(winograd_tile);
         });
     }

@@ -4,8 +4,8 @@ use super::conv::PackedConv;
 use super::tensor::Tensor;
 use crate::board::Size;
 use crate::net::file::AttentionHeads;
-use crate::net::kernels::tiles::{CentreWeights, Moment, Weights, Write};
-use crate::net::kernels::{Activation, Format, Norm};
+use crate::net::kernels::tiles::{CentreWeights, Moment, Rounding, Weights, Write};
+use crate::net::kernels::{Format, Norm};
 use crate::net::stem::Stem;
 
 /// The first four work on rows, and exist only until they are fused into steps.
@@ -119,22 +119,17 @@ pub(in crate::net) enum TileOp {
         input: Tensor,
         output: Tensor,
     },
-    /// Rounds to bytes, after taking off each board's row of `centre`.
+    /// Rounds to bytes, after taking off each board's row of `centre`. It overwrites its input.
     Quantise {
         input: Tensor,
+        rounding: Rounding,
         centre: Option<Tensor>,
         output: Tensor,
     },
-    /// A matrix product. With [`Write::Add`] it is also the residual sum.
+    /// A matrix product, with the residual sum or the gate that follows it.
     Product {
         operands: Operands,
         write: Write,
-        output: Tensor,
-    },
-    /// SwiGLU. The matrix's outputs are by turns a run to activate and a run to multiply that by.
-    GatedProduct {
-        operands: Operands,
-        activation: Activation,
         output: Tensor,
     },
     /// Rotates the queries and keys, in place.
@@ -143,7 +138,7 @@ pub(in crate::net) enum TileOp {
         /// For each key head and pair of channels, the turns for a step right and for a step down.
         frequencies: Vec<[f32; 2]>,
     },
-    /// Writes the results of the attention heads side by side.
+    /// Writes the results of the attention heads side by side. It overwrites the queries.
     Attend { qkv: Qkv, output: Tensor },
 }
 
@@ -151,7 +146,7 @@ impl TileOp {
     /// In its matrix products, on one board.
     pub fn multiply_adds(&self, size: Size) -> usize {
         match self {
-            Self::Product { operands, .. } | Self::GatedProduct { operands, .. } => {
+            Self::Product { operands, .. } => {
                 operands.weights.depth() * operands.weights.outputs() * size.area()
             }
             Self::Attend { qkv, .. } => {
@@ -190,10 +185,8 @@ pub(in crate::net) struct Qkv {
     pub tensor: Tensor,
     /// With their widths padded.
     pub heads: AttentionHeads,
-    /// What queries are multiplied by keys in.
-    pub key_format: Format,
-    /// What softmax weights are multiplied by values in.
-    pub value_format: Format,
+    /// Of both of attention's products.
+    pub format: Format,
 }
 
 impl Qkv {

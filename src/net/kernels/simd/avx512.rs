@@ -6,9 +6,9 @@
 use std::arch::asm;
 use std::arch::x86_64::*;
 
-use super::dot::{Dot, Summing};
-use super::job::{DotJob, Job};
-use super::lanes::{Lanes, intrinsics};
+use super::arithmetic::Arithmetic;
+use super::job::{Job, align_stack};
+use super::lanes::{ByteSums, Lanes, intrinsics};
 use crate::net::kernels::format::Format;
 
 pub(in crate::net) fn is_available() -> bool {
@@ -20,67 +20,32 @@ pub(in crate::net) fn is_available() -> bool {
 pub(in crate::net) unsafe fn run<J: Job>(job: J) {
     // SAFETY: the caller has detected AVX-512 F and BW, and VNNI is detected here.
     unsafe {
-        // The other jobs would be the same code with VNNI and without, so they are compiled once.
-        if !J::MULTIPLIES_INT16 {
-            run_floats(job)
-        } else if is_x86_feature_detected!("avx512vnni") {
-            run_int16_with_vnni(job)
+        if J::FORMAT != Format::Floats && is_x86_feature_detected!("avx512vnni") {
+            run_with_vnni(job)
         } else {
-            run_int16_without_vnni(job)
+            run_without_vnni(job)
         }
     }
 }
 
-/// # Safety
-/// [`is_available`] must be true.
-pub(in crate::net) unsafe fn run_bytes(job: impl DotJob) {
-    // SAFETY: the caller has detected AVX-512 F and BW, and VNNI is detected here.
-    unsafe {
-        if is_x86_feature_detected!("avx512vnni") {
-            run_bytes_with_vnni(job)
-        } else {
-            run_bytes_without_vnni(job)
-        }
-    }
-}
-
-#[target_feature(enable = "avx512f")]
-unsafe fn run_floats(job: impl Job) {
-    // SAFETY: the caller has detected F, and also BW, which only `dot_int16` would need.
-    unsafe { job.run::<WithoutVnni>() }
-}
-
-#[target_feature(enable = "avx512f,avx512vnni")]
-unsafe fn run_int16_with_vnni(job: impl Job) {
+#[target_feature(enable = "avx512f,avx512bw,avx512vnni")]
+unsafe fn run_with_vnni(job: impl Job) {
+    align_stack();
     // SAFETY: the caller has detected the features.
-    unsafe { job.run::<WithVnni>() }
+    unsafe { job.run::<Vector<true>>() }
 }
 
 #[target_feature(enable = "avx512f,avx512bw")]
-unsafe fn run_int16_without_vnni(job: impl Job) {
+unsafe fn run_without_vnni(job: impl Job) {
+    align_stack();
     // SAFETY: the caller has detected the features.
-    unsafe { job.run::<WithoutVnni>() }
+    unsafe { job.run::<Vector<false>>() }
 }
 
-#[target_feature(enable = "avx512f,avx512vnni")]
-unsafe fn run_bytes_with_vnni(job: impl DotJob) {
-    // SAFETY: the caller has detected the features.
-    unsafe { job.run::<VnniByteDot>() }
-}
-
-#[target_feature(enable = "avx512f,avx512bw")]
-unsafe fn run_bytes_without_vnni(job: impl DotJob) {
-    // SAFETY: the caller has detected the features.
-    unsafe { job.run::<ByteDot>() }
-}
-
-/// `VNNI` changes only [`Lanes::dot_int16`].
+/// `VNNI` changes only the products of integers.
 #[derive(Clone, Copy)]
 #[repr(transparent)]
 struct Vector<const VNNI: bool>(__m512);
-
-type WithVnni = Vector<true>;
-type WithoutVnni = Vector<false>;
 
 impl<const VNNI: bool> Vector<VNNI> {
     intrinsics! {
@@ -89,16 +54,9 @@ impl<const VNNI: bool> Vector<VNNI> {
     }
 }
 
-impl<const VNNI: bool> Lanes for Vector<VNNI> {
-    const WIDTH: usize = 16;
-    const ROWS: usize = 8;
-    const VECTORS: usize = 3;
-
+impl<const VNNI: bool> Arithmetic for Vector<VNNI> {
     intrinsics! {
         fn splat(value: f32) -> Self = Self(_mm512_set1_ps(value));
-        fn load(from: *const f32) -> Self = Self(_mm512_loadu_ps(from));
-        fn store(self, to: *mut f32) = _mm512_storeu_ps(to, self.0);
-        fn prefetch(address: *const u8) = _mm_prefetch::<_MM_HINT_T0>(address.cast());
 
         fn add(self, other: Self) -> Self = Self(_mm512_add_ps(self.0, other.0));
         fn sub(self, other: Self) -> Self = Self(_mm512_sub_ps(self.0, other.0));
@@ -118,42 +76,55 @@ impl<const VNNI: bool> Lanes for Vector<VNNI> {
             Self::from_bits(_mm512_sll_epi32(self.bits(), _mm_cvtsi32_si128(count)));
         fn add_int32(self, other: Self) -> Self =
             Self::from_bits(_mm512_add_epi32(self.bits(), other.bits()));
+        fn sub_int32(self, other: Self) -> Self =
+            Self::from_bits(_mm512_sub_epi32(self.bits(), other.bits()));
         fn int32_to_float(self) -> Self = Self(_mm512_cvtepi32_ps(self.bits()));
+    }
+}
+
+impl<const VNNI: bool> Lanes for Vector<VNNI> {
+    const WIDTH: usize = 16;
+    const ROWS: usize = 8;
+    const VECTORS: usize = 3;
+    const BYTE_SUMS: ByteSums = ByteSums::of_x86(VNNI);
+
+    intrinsics! {
+        fn load(from: *const f32) -> Self = Self(_mm512_loadu_ps(from));
+        fn store(self, to: *mut f32) = _mm512_storeu_ps(to, self.0);
+        fn prefetch(address: *const u8) = _mm_prefetch::<_MM_HINT_T0>(address.cast());
         fn store_int16(self, to: *mut i16) =
             _mm256_storeu_si256(to.cast(), _mm512_cvtepi32_epi16(self.bits()));
-        fn dot_int16(self, other: Self, sums: Self) -> Self = if VNNI {
-            Self::from_bits(_mm512_dpwssd_epi32(sums.bits(), self.bits(), other.bits()))
-        } else {
-            let products = _mm512_madd_epi16(self.bits(), other.bits());
-            Self::from_bits(_mm512_add_epi32(sums.bits(), products))
-        };
+        fn store_bytes(self, to: *mut u8) =
+            _mm_storeu_si128(to.cast(), _mm512_cvtepi32_epi8(self.bits()));
     }
-}
 
-struct VnniByteDot;
-
-impl Dot for VnniByteDot {
-    type Vector = WithVnni;
-    const FORMAT: Format = Format::Bytes;
-
-    intrinsics! {
-        fn dot(values: WithVnni, weights: WithVnni, sums: WithVnni) -> WithVnni =
-            Vector::from_bits(_mm512_dpbusd_epi32(sums.bits(), values.bits(), weights.bits()));
+    #[inline(always)]
+    unsafe fn dot_int16<const N: usize>(self, vectors: [Self; N], sums: &mut [Self; N]) {
+        for (sum, vector) in sums.iter_mut().zip(vectors) {
+            // SAFETY: arithmetic only.
+            unsafe {
+                *sum = Self::from_bits(if VNNI {
+                    _mm512_dpwssd_epi32(sum.bits(), self.bits(), vector.bits())
+                } else {
+                    _mm512_add_epi32(sum.bits(), _mm512_madd_epi16(self.bits(), vector.bits()))
+                });
+            }
+        }
     }
-}
 
-struct ByteDot;
-
-impl Dot for ByteDot {
-    type Vector = WithoutVnni;
-    const FORMAT: Format = Format::Bytes;
-    const SUMMING: Summing = Summing::Narrow;
-
-    intrinsics! {
-        fn dot(values: WithoutVnni, weights: WithoutVnni, sums: WithoutVnni) -> WithoutVnni = {
-            let pairs = _mm512_maddubs_epi16(values.bits(), weights.bits());
-            Vector::from_bits(opaque(_mm512_add_epi16(sums.bits(), pairs)))
-        };
+    #[inline(always)]
+    unsafe fn dot_bytes<const N: usize>(self, vectors: [Self; N], sums: &mut [Self; N]) {
+        for (sum, vector) in sums.iter_mut().zip(vectors) {
+            // SAFETY: arithmetic only.
+            unsafe {
+                *sum = Self::from_bits(if VNNI {
+                    _mm512_dpbusd_epi32(sum.bits(), vector.bits(), self.bits())
+                } else {
+                    let pairs = _mm512_maddubs_epi16(vector.bits(), self.bits());
+                    opaque(_mm512_add_epi16(sum.bits(), pairs))
+                });
+            }
+        }
     }
 }
 

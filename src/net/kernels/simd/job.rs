@@ -1,48 +1,27 @@
 //! Work that is written once, and compiled for each instruction set.
-//!
-//! These are traits because a closure cannot be generic over the vector type.
 
-use super::dot::{Dot, FloatDot, Int16Dot};
 use super::lanes::Lanes;
+use crate::net::kernels::format::Format;
 
-/// A piece of work that can run on any vector type. `run` must be `#[inline(always)]`.
+/// A piece of work that can run on any vector type. It is a trait because a closure cannot be
+/// generic. `run` must be `#[inline(always)]`.
 pub(in crate::net) trait Job {
-    /// Whether it calls [`Lanes::dot_int16`], for which AVX-512 needs a further extension.
-    #[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
-    const MULTIPLIES_INT16: bool = false;
+    /// The narrowest format that it multiplies, or rounds activations to. A job is compiled a second
+    /// time only for an extension that concerns its format.
+    #[allow(dead_code, reason = "some targets have only the portable kernel")]
+    const FORMAT: Format = Format::Floats;
 
     /// # Safety
     /// The CPU must have the instructions of `V`.
     unsafe fn run<V: Lanes>(self);
 }
 
-/// A piece of work that can run on any multiply-add. `run` must be `#[inline(always)]`.
-pub(in crate::net) trait DotJob {
-    /// # Safety
-    /// The CPU must have the instructions of `D`.
-    unsafe fn run<D: Dot>(self);
-}
-
-/// Runs a [`DotJob`] on a vector type's own multiply-add of floats.
-pub(in crate::net) struct InFloats<J>(pub J);
-
-impl<J: DotJob> Job for InFloats<J> {
-    #[inline(always)]
-    unsafe fn run<V: Lanes>(self) {
-        // SAFETY: `FloatDot<V>` needs only the instructions of `V`.
-        unsafe { self.0.run::<FloatDot<V>>() }
-    }
-}
-
-/// Runs a [`DotJob`] on a vector type's own multiply-add of int16.
-pub(in crate::net) struct InInt16<J>(pub J);
-
-impl<J: DotJob> Job for InInt16<J> {
-    const MULTIPLIES_INT16: bool = true;
-
-    #[inline(always)]
-    unsafe fn run<V: Lanes>(self) {
-        // SAFETY: `Int16Dot<V>` needs only the instructions of `V`.
-        unsafe { self.0.run::<Int16Dot<V>>() }
-    }
+/// Makes the calling function start its stack frame on a cache line. The compiler otherwise spills
+/// wide vectors at any multiple of 16 bytes, and one that straddles two pages can halve a job's speed.
+#[cfg(target_arch = "x86_64")]
+#[inline(always)]
+pub(super) fn align_stack() {
+    #[repr(align(64))]
+    struct CacheLine(#[allow(dead_code)] u8);
+    std::hint::black_box(&mut CacheLine(0));
 }

@@ -1,20 +1,43 @@
 //! What an instruction set's vector type must supply.
 
-use crate::net::kernels::layout::{GROUP, LOW_16_BITS, Line};
+use super::arithmetic::Arithmetic;
+use crate::net::kernels::format::Format;
+use crate::net::kernels::layout::{GROUP, Line};
 
 /// A line holds this many of the narrowest vectors.
 pub(in crate::net) const MAX_VECTORS_PER_LINE: usize = GROUP / 4;
 
-/// A vector of words. Every operation works lane by lane, and must give exactly the bits that it
-/// gives in [`Emulated`](super::portable::Emulated): for floats, those that IEEE 754 prescribes.
-///
-/// There is no separate type for integers. Some methods take a lane's bits as an int32 or as two
-/// int16s, and loads, stores and `splat` keep any bits as they are.
+/// How an instruction set multiplies bytes and sums the products. Weights are always signed.
+/// `tiles/bytes.rs` shows why all three give the same results.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(in crate::net) enum ByteSums {
+    /// Signed activations, in one int32 a lane.
+    Signed,
+    /// Unsigned activations, in one int32 a lane.
+    Unsigned,
+    /// Unsigned activations, in two wrapping int16s a lane, each for two bytes of the word.
+    #[cfg_attr(target_arch = "aarch64", allow(dead_code))]
+    UnsignedInInt16,
+}
+
+impl ByteSums {
+    #[cfg(target_arch = "x86_64")]
+    pub const fn of_x86(has_vnni: bool) -> Self {
+        if has_vnni {
+            Self::Unsigned
+        } else {
+            Self::UnsignedInInt16
+        }
+    }
+}
+
+/// A vector of words: its [`Arithmetic`], how it is moved, and how it multiplies matrices. Some
+/// methods take a lane's bits as two int16s or four bytes.
 ///
 /// # Safety
 /// Every method needs the CPU to have the type's instructions. Loads and stores need room for
 /// `WIDTH` values, but no more than those values' own alignment.
-pub(in crate::net) trait Lanes: Copy {
+pub(in crate::net) trait Lanes: Arithmetic {
     /// The number of lanes: 4, 8 or 16, so that a [`Line`] is a whole number of vectors.
     const WIDTH: usize;
     /// A convolution's matrix product keeps `ROWS × VECTORS` sums in registers, beside `VECTORS`
@@ -22,81 +45,58 @@ pub(in crate::net) trait Lanes: Copy {
     const ROWS: usize;
     /// See [`Self::ROWS`].
     const VECTORS: usize;
+    const BYTE_SUMS: ByteSums;
+    /// Whether a run of bytes is multiplied without a loop, whose counting costs a tenth of the time.
+    const UNROLLS_RUNS: bool = true;
+    /// Whether products of bytes should be added to their sums some instructions later, with
+    /// [`Self::add_byte_sums`].
+    const DELAYS_BYTE_SUMS: bool = false;
 
     // Moving words.
 
-    unsafe fn splat(value: f32) -> Self;
     unsafe fn load(from: *const f32) -> Self;
     unsafe fn store(self, to: *mut f32);
-
-    // Lanes as floats.
-
-    unsafe fn add(self, other: Self) -> Self;
-    unsafe fn sub(self, other: Self) -> Self;
-    unsafe fn mul(self, other: Self) -> Self;
-    unsafe fn div(self, other: Self) -> Self;
-    unsafe fn sqrt(self) -> Self;
-    /// `self * factor + addend`, rounded once.
-    unsafe fn mul_add(self, factor: Self, addend: Self) -> Self;
-    /// `if self > other { self } else { other }`. So `other` wins against NaN, and among zeros.
-    unsafe fn max(self, other: Self) -> Self;
-    /// `if self < other { self } else { other }`.
-    unsafe fn min(self, other: Self) -> Self;
-
-    // Lanes as integers.
-
-    unsafe fn and(self, other: Self) -> Self;
-    unsafe fn xor(self, other: Self) -> Self;
-    unsafe fn shift_left(self, count: i32) -> Self;
-    /// The wrapping sum.
-    unsafe fn add_int32(self, other: Self) -> Self;
-    /// The nearest float.
-    unsafe fn int32_to_float(self) -> Self;
     /// Stores the low 16 bits of each lane, side by side.
     unsafe fn store_int16(self, to: *mut i16);
-    /// `sums + self.low * other.low + self.high * other.high`, from int16s to a wrapping int32.
+    /// Stores the low 8 bits of each lane, side by side.
+    unsafe fn store_bytes(self, to: *mut u8);
+
+    // The steps of a matrix product. Each multiplies `N` vectors by `self`, and adds each result to its own sum.
+
+    /// Adds `self.low * vector.low + self.high * vector.high`, from int16s to a wrapping int32.
     /// All lanes of `self` must be the same: NEON reads only the first.
-    unsafe fn dot_int16(self, other: Self, sums: Self) -> Self;
+    unsafe fn dot_int16<const N: usize>(self, vectors: [Self; N], sums: &mut [Self; N]);
+    /// Adds the products of four activations in `vectors` with four weights in `self`, as
+    /// [`Self::BYTE_SUMS`] says. The sum of two neighbouring products must fit an int16.
+    unsafe fn dot_bytes<const N: usize>(self, vectors: [Self; N], sums: &mut [Self; N]);
 
-    // An instruction set may override these two for speed.
-
-    /// `self * power_of_two + addend`. Within the normal floats such a product is exact, so it need
-    /// not be fused. Unfused, it may differ where the product is subnormal or overflows, which is
-    /// accepted as the one exception to equal bits.
+    /// Adds two results of [`Self::dot_bytes`]. Only [`Self::DELAYS_BYTE_SUMS`] calls for it.
     #[inline(always)]
-    unsafe fn scale_add(self, power_of_two: f32, addend: Self) -> Self {
+    unsafe fn add_byte_sums(self, other: Self) -> Self {
         // SAFETY: arithmetic only.
-        unsafe { self.mul_add(Self::splat(power_of_two), addend) }
+        unsafe { self.add_int32(other) }
+    }
+
+    /// The step in any format.
+    #[inline(always)]
+    unsafe fn dot<const N: usize>(self, format: Format, vectors: [Self; N], sums: &mut [Self; N]) {
+        // SAFETY: arithmetic only.
+        unsafe {
+            match format {
+                Format::Floats => {
+                    for (sum, &vector) in sums.iter_mut().zip(&vectors) {
+                        *sum = self.mul_add(vector, *sum);
+                    }
+                }
+                Format::Int16 => self.dot_int16(vectors, sums),
+                Format::Bytes => self.dot_bytes(vectors, sums),
+            }
+        }
     }
 
     /// Hints that a cache line will soon be needed. The address need not be valid.
     #[inline(always)]
     unsafe fn prefetch(_address: *const u8) {}
-
-    // The rest follows from the above.
-
-    #[inline(always)]
-    unsafe fn splat_bits(bits: u32) -> Self {
-        // SAFETY: arithmetic only.
-        unsafe { Self::splat(f32::from_bits(bits)) }
-    }
-
-    #[inline(always)]
-    unsafe fn abs(self) -> Self {
-        const ALL_BUT_SIGN: u32 = u32::MAX >> 1;
-        // SAFETY: arithmetic only.
-        unsafe { self.and(Self::splat_bits(ALL_BUT_SIGN)) }
-    }
-
-    /// In each lane, a pair of int16s: the low 16 bits of `self`, and above them those of `high`.
-    #[inline(always)]
-    unsafe fn pack_int16(self, high: Self) -> Self {
-        // SAFETY: arithmetic only.
-        unsafe {
-            let low = self.and(Self::splat_bits(LOW_16_BITS));
-            low.add_int32(high.shift_left(16))
-        }
-    }
 
     /// The vector of `line` that starts at `lane`.
     ///

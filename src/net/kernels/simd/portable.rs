@@ -2,21 +2,15 @@
 
 use std::array;
 
-use super::dot::Dot;
-use super::job::{DotJob, Job};
-use super::lanes::Lanes;
-use crate::net::kernels::format::Format;
+use super::arithmetic::Arithmetic;
+use super::lanes::{ByteSums, Lanes};
 
 pub(in crate::net) type Portable = Emulated<4, 2, 4>;
 
-pub(in crate::net) fn run(job: impl Job) {
+#[cfg(not(target_feature = "simd128"))]
+pub(in crate::net) fn run(job: impl super::Job) {
     // SAFETY: emulated vectors need no special instructions.
     unsafe { job.run::<Portable>() }
-}
-
-pub(in crate::net) fn run_bytes(job: impl DotJob) {
-    // SAFETY: emulated vectors need no special instructions.
-    unsafe { job.run::<EmulatedByteDot<4>>() }
 }
 
 /// A vector of any width and blocking, so that tests can take another CPU's path through a job.
@@ -40,30 +34,13 @@ macro_rules! lane_by_lane {
     )*};
 }
 
-impl<const WIDTH: usize, const ROWS: usize, const VECTORS: usize> Lanes
+impl<const WIDTH: usize, const ROWS: usize, const VECTORS: usize> Arithmetic
     for Emulated<WIDTH, ROWS, VECTORS>
 {
-    const WIDTH: usize = WIDTH;
-    const ROWS: usize = ROWS;
-    const VECTORS: usize = VECTORS;
-
     #[inline(always)]
     unsafe fn splat(value: f32) -> Self {
         let lanes = [value; WIDTH];
         Self { lanes }
-    }
-
-    #[inline(always)]
-    unsafe fn load(from: *const f32) -> Self {
-        // SAFETY: the caller promises `WIDTH` floats, and an array is aligned as its elements are.
-        let lanes = unsafe { from.cast::<[f32; WIDTH]>().read() };
-        Self { lanes }
-    }
-
-    #[inline(always)]
-    unsafe fn store(self, to: *mut f32) {
-        // SAFETY: the caller promises `WIDTH` floats, and an array is aligned as its elements are.
-        unsafe { to.cast::<[f32; WIDTH]>().write(self.lanes) }
     }
 
     lane_by_lane! {
@@ -76,6 +53,7 @@ impl<const WIDTH: usize, const ROWS: usize, const VECTORS: usize> Lanes
         fn and(a, b) = f32::from_bits(a.to_bits() & b.to_bits());
         fn xor(a, b) = f32::from_bits(a.to_bits() ^ b.to_bits());
         fn add_int32(a, b) = f32::from_bits(a.to_bits().wrapping_add(b.to_bits()));
+        fn sub_int32(a, b) = f32::from_bits(a.to_bits().wrapping_sub(b.to_bits()));
     }
 
     #[inline(always)]
@@ -104,6 +82,35 @@ impl<const WIDTH: usize, const ROWS: usize, const VECTORS: usize> Lanes
         let lanes = self.lanes.map(|word| word.to_bits() as i32 as f32);
         Self { lanes }
     }
+}
+
+impl<const WIDTH: usize, const ROWS: usize, const VECTORS: usize> Lanes
+    for Emulated<WIDTH, ROWS, VECTORS>
+{
+    const WIDTH: usize = WIDTH;
+    const ROWS: usize = ROWS;
+    const VECTORS: usize = VECTORS;
+    /// It would take minutes to compile.
+    const UNROLLS_RUNS: bool = false;
+    /// The wider vectors stand for those of x86 with VNNI.
+    const BYTE_SUMS: ByteSums = if WIDTH > 4 {
+        ByteSums::Unsigned
+    } else {
+        ByteSums::Signed
+    };
+
+    #[inline(always)]
+    unsafe fn load(from: *const f32) -> Self {
+        // SAFETY: the caller promises `WIDTH` floats, and an array is aligned as its elements are.
+        let lanes = unsafe { from.cast::<[f32; WIDTH]>().read() };
+        Self { lanes }
+    }
+
+    #[inline(always)]
+    unsafe fn store(self, to: *mut f32) {
+        // SAFETY: the caller promises `WIDTH` floats, and an array is aligned as its elements are.
+        unsafe { to.cast::<[f32; WIDTH]>().write(self.lanes) }
+    }
 
     #[inline(always)]
     unsafe fn store_int16(self, to: *mut i16) {
@@ -113,17 +120,51 @@ impl<const WIDTH: usize, const ROWS: usize, const VECTORS: usize> Lanes
     }
 
     #[inline(always)]
-    unsafe fn dot_int16(self, other: Self, sums: Self) -> Self {
-        let low = |word: f32| i32::from(word.to_bits() as i16);
-        let high = |word: f32| i32::from((word.to_bits() >> 16) as i16);
-        let lanes = array::from_fn(|lane| {
-            let sum = sums.lanes[lane]
-                .to_bits()
-                .wrapping_add_signed(low(self.lanes[lane]) * low(other.lanes[lane]))
-                .wrapping_add_signed(high(self.lanes[lane]) * high(other.lanes[lane]));
-            f32::from_bits(sum)
-        });
-        Self { lanes }
+    unsafe fn store_bytes(self, to: *mut u8) {
+        let low_bits = self.lanes.map(|word| word.to_bits() as u8);
+        // SAFETY: the caller promises `WIDTH` bytes.
+        unsafe { to.cast::<[u8; WIDTH]>().write(low_bits) }
+    }
+
+    #[inline(always)]
+    unsafe fn dot_int16<const N: usize>(self, vectors: [Self; N], sums: &mut [Self; N]) {
+        let int16s = |word: f32| [0, 16].map(|shift| i32::from((word.to_bits() >> shift) as i16));
+        self.add_products(int16s, vectors, int16s, sums);
+    }
+
+    #[inline(always)]
+    unsafe fn dot_bytes<const N: usize>(self, vectors: [Self; N], sums: &mut [Self; N]) {
+        let signed = |word: f32| word.to_le_bytes().map(|byte| i32::from(byte as i8));
+        let unsigned = |word: f32| word.to_le_bytes().map(i32::from);
+        match Self::BYTE_SUMS {
+            ByteSums::Signed => self.add_products(signed, vectors, signed, sums),
+            _ => self.add_products(signed, vectors, unsigned, sums),
+        }
+    }
+}
+
+impl<const WIDTH: usize, const ROWS: usize, const VECTORS: usize> Emulated<WIDTH, ROWS, VECTORS> {
+    /// Adds to each int32 of `sums` the products of the numbers in a word of `self` with those in a
+    /// word of `vectors`.
+    #[inline]
+    fn add_products<const K: usize, const N: usize>(
+        self,
+        own_numbers: impl Fn(f32) -> [i32; K],
+        vectors: [Self; N],
+        their_numbers: impl Fn(f32) -> [i32; K],
+        sums: &mut [Self; N],
+    ) {
+        for (sums, vector) in sums.iter_mut().zip(vectors) {
+            for lane in 0..WIDTH {
+                let own = own_numbers(self.lanes[lane]);
+                let theirs = their_numbers(vector.lanes[lane]);
+                let mut total = sums.lanes[lane].to_bits();
+                for k in 0..K {
+                    total = total.wrapping_add_signed(own[k] * theirs[k]);
+                }
+                sums.lanes[lane] = f32::from_bits(total);
+            }
+        }
     }
 }
 
@@ -152,32 +193,4 @@ pub(super) fn fused_multiply_add(a: f32, b: f32, c: f32) -> f32 {
     let was_rounded_outwards = is_inexact && (error < 0.0) != (sum < 0.0);
     let truncated = sum.to_bits() - u64::from(was_rounded_outwards);
     f64::from_bits(truncated | u64::from(is_inexact)) as f32
-}
-
-/// Four unsigned bytes times four signed ones, added to an int32: what VNNI's `vpdpbusd` does.
-pub(in crate::net) struct EmulatedByteDot<const WIDTH: usize>;
-
-impl<const WIDTH: usize> Dot for EmulatedByteDot<WIDTH> {
-    type Vector = Emulated<WIDTH, 2, 4>;
-    const FORMAT: Format = Format::Bytes;
-
-    #[inline(always)]
-    unsafe fn dot(
-        values: Self::Vector,
-        weights: Self::Vector,
-        mut sums: Self::Vector,
-    ) -> Self::Vector {
-        let weights = weights.lanes[0].to_le_bytes();
-        let weights = weights.map(|byte| i32::from(byte as i8));
-        for (sum, word) in sums.lanes.iter_mut().zip(values.lanes) {
-            let values = word.to_le_bytes().map(i32::from);
-            let products: i32 = values
-                .into_iter()
-                .zip(weights)
-                .map(|(value, weight)| value * weight)
-                .sum();
-            *sum = f32::from_bits(sum.to_bits().wrapping_add_signed(products));
-        }
-        sums
-    }
 }

@@ -2,17 +2,19 @@
 //!
 //! These CPUs have no fused multiply-add either, so its rounding is worked out here.
 
+use std::arch::asm;
 use std::arch::x86_64::*;
 use std::arch::x86_64::{_mm_castps_si128 as to_bits, _mm_castsi128_ps as from_bits};
 
-use super::dot::{Dot, Summing};
-use super::job::{DotJob, Job};
-use super::lanes::{Lanes, intrinsics};
+use super::arithmetic::Arithmetic;
+use super::job::Job;
+use super::lanes::{ByteSums, Lanes, intrinsics};
 use super::portable::Portable;
-use crate::net::kernels::format::Format;
 
 /// A byte shuffle that picks the low 16 bits of four words: bytes 0, 1, 4, 5, 8, 9, 12 and 13.
 pub(super) const LOW_INT16_BYTES: i64 = 0x0d0c_0908_0504_0100;
+/// The same for their low 8 bits.
+pub(super) const LOW_BYTES: i32 = 0x0c08_0400;
 
 pub(in crate::net) fn is_available() -> bool {
     is_x86_feature_detected!("ssse3")
@@ -26,24 +28,9 @@ pub(in crate::net) unsafe fn run(job: impl Job) {
     unsafe { job.run::<__m128>() }
 }
 
-/// # Safety
-/// [`is_available`] must be true.
-#[target_feature(enable = "ssse3")]
-pub(in crate::net) unsafe fn run_bytes(job: impl DotJob) {
-    // SAFETY: the caller has detected the feature.
-    unsafe { job.run::<ByteDot>() }
-}
-
-impl Lanes for __m128 {
-    const WIDTH: usize = 4;
-    const ROWS: usize = 2;
-    const VECTORS: usize = 4;
-
+impl Arithmetic for __m128 {
     intrinsics! {
         fn splat(value: f32) -> Self = _mm_set1_ps(value);
-        fn load(from: *const f32) -> Self = _mm_loadu_ps(from);
-        fn store(self, to: *mut f32) = _mm_storeu_ps(to, self);
-        fn prefetch(address: *const u8) = _mm_prefetch::<_MM_HINT_T0>(address.cast());
 
         fn add(self, other: Self) -> Self = _mm_add_ps(self, other);
         fn sub(self, other: Self) -> Self = _mm_sub_ps(self, other);
@@ -51,8 +38,7 @@ impl Lanes for __m128 {
         fn div(self, other: Self) -> Self = _mm_div_ps(self, other);
         fn sqrt(self) -> Self = _mm_sqrt_ps(self);
         fn mul_add(self, factor: Self, addend: Self) -> Self = fused(self, factor, addend);
-        fn scale_add(self, power_of_two: f32, addend: Self) -> Self =
-            self.mul(Self::splat(power_of_two)).add(addend);
+        fn exact_mul_add(self, factor: Self, addend: Self) -> Self = self.mul(factor).add(addend);
         fn max(self, other: Self) -> Self = _mm_max_ps(self, other);
         fn min(self, other: Self) -> Self = _mm_min_ps(self, other);
 
@@ -62,31 +48,61 @@ impl Lanes for __m128 {
             from_bits(_mm_sll_epi32(to_bits(self), _mm_cvtsi32_si128(count)));
         fn add_int32(self, other: Self) -> Self =
             from_bits(_mm_add_epi32(to_bits(self), to_bits(other)));
+        fn sub_int32(self, other: Self) -> Self =
+            from_bits(_mm_sub_epi32(to_bits(self), to_bits(other)));
         fn int32_to_float(self) -> Self = _mm_cvtepi32_ps(to_bits(self));
+    }
+}
+
+impl Lanes for __m128 {
+    const WIDTH: usize = 4;
+    const ROWS: usize = 2;
+    const VECTORS: usize = 4;
+    const BYTE_SUMS: ByteSums = ByteSums::UnsignedInInt16;
+
+    intrinsics! {
+        fn load(from: *const f32) -> Self = _mm_loadu_ps(from);
+        fn store(self, to: *mut f32) = _mm_storeu_ps(to, self);
+        fn prefetch(address: *const u8) = _mm_prefetch::<_MM_HINT_T0>(address.cast());
         fn store_int16(self, to: *mut i16) = {
             let low_bits = _mm_shuffle_epi8(to_bits(self), _mm_set1_epi64x(LOW_INT16_BYTES));
             _mm_storel_epi64(to.cast(), low_bits)
         };
-        fn dot_int16(self, other: Self, sums: Self) -> Self = {
-            let products = _mm_madd_epi16(to_bits(self), to_bits(other));
-            from_bits(_mm_add_epi32(to_bits(sums), products))
+        fn store_bytes(self, to: *mut u8) = {
+            let low_bits = _mm_shuffle_epi8(to_bits(self), _mm_set1_epi32(LOW_BYTES));
+            _mm_storeu_si32(to, low_bits)
         };
+    }
+
+    #[inline(always)]
+    unsafe fn dot_int16<const N: usize>(self, vectors: [Self; N], sums: &mut [Self; N]) {
+        for (sum, vector) in sums.iter_mut().zip(vectors) {
+            // SAFETY: arithmetic only.
+            unsafe {
+                let products = _mm_madd_epi16(to_bits(self), to_bits(vector));
+                *sum = from_bits(_mm_add_epi32(to_bits(*sum), products));
+            }
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn dot_bytes<const N: usize>(self, vectors: [Self; N], sums: &mut [Self; N]) {
+        for (sum, vector) in sums.iter_mut().zip(vectors) {
+            // SAFETY: arithmetic only.
+            unsafe {
+                let pairs = _mm_maddubs_epi16(to_bits(vector), to_bits(self));
+                *sum = from_bits(opaque(_mm_add_epi16(to_bits(*sum), pairs)));
+            }
+        }
     }
 }
 
-struct ByteDot;
-
-impl Dot for ByteDot {
-    type Vector = __m128;
-    const FORMAT: Format = Format::Bytes;
-    const SUMMING: Summing = Summing::Narrow;
-
-    intrinsics! {
-        fn dot(values: __m128, weights: __m128, sums: __m128) -> __m128 = {
-            let pairs = _mm_maddubs_epi16(to_bits(values), to_bits(weights));
-            from_bits(_mm_add_epi16(to_bits(sums), pairs))
-        };
-    }
+/// As in `avx2.rs`.
+#[inline(always)]
+fn opaque(mut value: __m128i) -> __m128i {
+    // SAFETY: the assembly is only a comment.
+    unsafe { asm!("/* {0} */", inout(xmm_reg) value, options(nomem, nostack, preserves_flags)) };
+    value
 }
 
 /// `a * b + c`, rounded once.

@@ -6,9 +6,9 @@
 //! one scale.
 //!
 //! AVX2 multiplies bytes quickly only if it may add them up in 16 bits. Each of a word's two int16
-//! sums gets 16 of a run's 32 products, and by Cauchy and Schwarz their sum is at most the product
-//! of the two operands' lengths. So the scales bound those lengths, which costs less precision than
-//! weights of seven bits would.
+//! sums gets half the products of a [span](crate::net::kernels::format::Span) of channels, and by Cauchy and Schwarz their sum is at
+//! most the product of the two operands' lengths. So the scales bound those lengths, which costs
+//! less precision than weights of seven bits would.
 //!
 //! ```text
 //! a run is 8 words:      word 0          word 1               word 7
@@ -16,56 +16,63 @@
 //! int16 sum            low   high      low   high           low   high
 //! ```
 //!
-//! Activations are stored with 128 added, since x86 wants one operand unsigned. That adds 128 times
-//! the sum of the weights to a result, so the weights carry *corrections* that take it out again:
-//! one int32 for all the inputs, and two int16s for each run. An instruction set starts its sums
-//! from whichever kind it needs. An int16 sum may wrap on the way, but it ends on the true value.
+//! x86 wants one operand unsigned, so there activations are stored with 128 added. That adds 128
+//! times the sum of the weights to a result, so the weights carry *corrections* that take it out
+//! again: one int32 for all the inputs, and two int16s for each span. An instruction set starts its
+//! sums from the kind that it needs. An int16 sum may wrap on the way, but it ends on the true value.
 //! [`format`](mod@crate::net::kernels::format) draws where they lie.
 
-use super::hadamard;
-use crate::net::kernels::buffer::Buffer;
-use crate::net::kernels::format::{
-    EACH_BYTE_128, Format, PANEL_HEAD_LINES, PANEL_RUN_LINES, RUN, SCALE_LINES,
-};
-use crate::net::kernels::int16::{LEAST_MAGNITUDE, ROUNDER};
-use crate::net::kernels::layout::{GROUP, Line};
-use crate::net::kernels::simd::{Job, Lanes};
+use super::hadamard::{self, Extent};
+use crate::net::kernels::format::{EACH_BYTE_128, Format, PANEL_HEAD_LINES, Rounding, SCALE_LINES};
+use crate::net::kernels::int16::ROUNDER;
+use crate::net::kernels::layout::{GROUP, LOW_16_BITS, Line};
+use crate::net::kernels::simd::{ByteSums, Job, Lanes};
 
-// Bounds on the Euclidean length of the 16 numbers that go into one int16 sum. Rounding adds at
-// most 2 to such a length, and (188 + 2) × (170 + 2) is below 2¹⁵.
-const ACTIVATION_LENGTH: f32 = 188.0;
-const WEIGHT_LENGTH: f32 = 170.0;
-const LARGEST_BYTE: f32 = 127.0;
+// Bounds on the Euclidean length of the numbers that go into one int16 sum. Rounding 32 numbers
+// adds less than 3 to their length, and (174 + 3) × (182 + 3) is below 2¹⁵.
+const ACTIVATION_LENGTH: f32 = 174.0;
+const WEIGHT_LENGTH: f32 = 182.0;
+/// Of both of a span's int16 sums together, with a little to spare.
+pub(super) const LARGEST_SUM_OF_A_SPAN: f32 = 66_000.0;
+pub(super) const LARGEST_BYTE: f32 = 127.0;
 /// What is added to each activation.
 const ACTIVATION_BIAS: u32 = 128;
 
 /// Rounds a tile of activations to bytes.
 pub(in crate::net) struct Quantise<'a> {
-    /// Whole runs of channels.
-    pub input: &'a [Line],
+    /// Whole spans of channels. They are overwritten.
+    pub input: &'a mut [Line],
     /// Is first taken off each channel.
     pub centre: Option<&'a [f32]>,
-    pub scratch: &'a mut Buffer,
+    /// That of the weights which they will be multiplied by.
+    pub rounding: Rounding,
     pub output: &'a mut [Line],
 }
 
 impl Job for Quantise<'_> {
+    const FORMAT: Format = Format::Bytes;
+
     #[inline(always)]
     unsafe fn run<V: Lanes>(self) {
-        let depth = self.input.len();
-        let output = &mut self.output[..Format::Bytes.tile_lines(depth)];
+        let output = &mut self.output[..Format::Bytes.tile_lines(self.input.len())];
         let (scales, words) = output.split_at_mut(SCALE_LINES);
-        let rotated = self.scratch.lines(depth);
         // SAFETY: `lane` starts a vector.
         unsafe {
-            hadamard::transform::<V>(self.input, self.centre, rotated);
-            let (quads, _) = rotated.as_chunks();
+            let extent = hadamard::transform::<V>(self.input, self.centre, self.rounding);
+            let mut factors = [0.0; GROUP];
             for lane in (0..GROUP).step_by(V::WIDTH) {
-                let scale = smallest_scale::<V, false>(rotated, lane);
+                let scale = smallest_scale::<V>(&extent, ACTIVATION_LENGTH, lane);
                 scale.write(&mut scales[0], lane);
-                let factor = V::splat(1.0).div(scale);
-                for (quad, word) in quads.iter().zip(&mut *words) {
-                    pack_unsigned(round(quad, lane, factor)).write(word, lane);
+                V::splat(1.0).div(scale).write(&mut factors, lane);
+            }
+            let (quads, _) = self.input.as_chunks();
+            for (quad, word) in quads.iter().zip(words) {
+                for lane in (0..GROUP).step_by(V::WIDTH) {
+                    let mut bytes = pack_unsigned(round(quad, lane, V::read(&factors, lane)));
+                    if V::BYTE_SUMS == ByteSums::Signed {
+                        bytes = bytes.xor(V::splat_bits(EACH_BYTE_128));
+                    }
+                    bytes.write(word, lane);
                 }
             }
         }
@@ -74,36 +81,40 @@ impl Job for Quantise<'_> {
 
 /// Rounds the weights of a group of outputs to a panel of bytes.
 pub(super) struct QuantiseWeights<'a> {
-    /// A line for each input, in whole runs.
-    pub input: &'a [Line],
+    /// A line for each input, in whole spans. They are overwritten.
+    pub input: &'a mut [Line],
     /// Is first taken off each input's weights.
     pub centre: Option<&'a [f32]>,
-    pub scratch: &'a mut Buffer,
+    pub rounding: Rounding,
     pub output: &'a mut [Line],
 }
 
 impl Job for QuantiseWeights<'_> {
     #[inline(always)]
     unsafe fn run<V: Lanes>(self) {
-        let depth = self.input.len();
-        let panel = &mut self.output[..Format::Bytes.panel_lines(depth)];
-        let (head, rounded_runs) = panel.split_at_mut(PANEL_HEAD_LINES);
+        let input = self.input;
+        let span = self.rounding.span;
+        let panel = &mut self.output[..span.panel_lines(input.len())];
+        let (head, spans) = panel.split_at_mut(PANEL_HEAD_LINES);
         let (scales, corrections) = head.split_at_mut(SCALE_LINES);
-        let (rounded_runs, _) = rounded_runs.as_chunks_mut();
-        let rotated = self.scratch.lines(depth);
         // SAFETY: `lane` starts a vector.
         unsafe {
-            hadamard::transform::<V>(self.input, self.centre, rotated);
-            let (runs, _) = rotated.as_chunks();
+            let mut extent = hadamard::transform::<V>(input, self.centre, self.rounding);
             // The two rotations multiply the product by this, and the weights' scale undoes it.
-            let order = V::splat(hadamard::order(depth) as f32);
+            let order = V::splat(hadamard::order(input.len(), self.rounding) as f32);
             for lane in (0..GROUP).step_by(V::WIDTH) {
-                let scale = smallest_scale::<V, true>(rotated, lane);
+                // AVX2 saturates the sum of a pair's products, and both activations may be stored
+                // as 255. So the sum of the two weights must fit a byte too.
+                let largest = largest_pair::<V>(input, lane).max(V::read(&extent.largest, lane));
+                largest.write(&mut extent.largest, lane);
+                let scale = smallest_scale::<V>(&extent, WEIGHT_LENGTH, lane);
                 scale.div(order).write(&mut scales[0], lane);
+
                 let factor = V::splat(1.0).div(scale);
                 let mut total = V::splat(0.0);
-                for (run, rounded_run) in runs.iter().zip(&mut *rounded_runs) {
-                    total = total.add(round_run(run, lane, factor, rounded_run));
+                let rounded_spans = spans.chunks_exact_mut(span.lines());
+                for (weights, output) in input.chunks_exact(span.channels()).zip(rounded_spans) {
+                    total = total.add(round_span(weights, lane, factor, output));
                 }
                 int32_correction(total).write(&mut corrections[0], lane);
             }
@@ -111,16 +122,11 @@ impl Job for QuantiseWeights<'_> {
     }
 }
 
-/// Writes a run's int16 corrections and its signed weights. Returns the sum of those weights.
+/// Writes a span's int16 corrections and its signed weights. Returns the sum of those weights.
 #[inline(always)]
-unsafe fn round_run<V: Lanes>(
-    run: &[Line; RUN],
-    lane: usize,
-    factor: V,
-    output: &mut [Line; PANEL_RUN_LINES],
-) -> V {
-    let [corrections, words @ ..] = output;
-    let (quads, _) = run.as_chunks();
+unsafe fn round_span<V: Lanes>(weights: &[Line], lane: usize, factor: V, output: &mut [Line]) -> V {
+    let (corrections, words) = output.split_at_mut(1);
+    let (quads, _) = weights.as_chunks();
     // SAFETY: `lane` starts a vector.
     unsafe {
         let rounder = V::splat(ROUNDER);
@@ -130,15 +136,18 @@ unsafe fn round_run<V: Lanes>(
             let rounded = round(quad, lane, factor);
             let signed = pack_unsigned(rounded).xor(V::splat_bits(EACH_BYTE_128));
             signed.write(word, lane);
-            for (byte, weight) in rounded.into_iter().enumerate() {
-                sums[byte / 2] = sums[byte / 2].add(weight.sub(rounder));
+            let (pairs, _) = rounded.as_chunks();
+            for (sum, &[first, second]) in sums.iter_mut().zip(pairs) {
+                *sum = sum.add(first.sub(rounder).add(second.sub(rounder)));
             }
         }
         let [low_sum, high_sum] = sums;
         let minus_bias = V::splat(-(ACTIVATION_BIAS as f32));
         let low = low_sum.mul_add(minus_bias, rounder);
         let high = high_sum.mul_add(minus_bias, rounder);
-        low.pack_int16(high).write(corrections, lane);
+        let low_bits = low.and(V::splat_bits(LOW_16_BITS));
+        let both = low_bits.add_int32(high.shift_left(16));
+        both.write(&mut corrections[0], lane);
         low_sum.add(high_sum)
     }
 }
@@ -155,76 +164,67 @@ unsafe fn int32_correction<V: Lanes>(weight_sum: V) -> V {
     }
 }
 
-/// The smallest scale that keeps the numbers and their lengths within bounds. It is never quite
-/// zero.
+/// The smallest scale that keeps the numbers within a byte, and their lengths within `length`.
 #[inline(always)]
-unsafe fn smallest_scale<V: Lanes, const WEIGHTS: bool>(lines: &[Line], lane: usize) -> V {
-    let (runs, _) = lines.as_chunks::<RUN>();
+unsafe fn smallest_scale<V: Lanes>(extent: &Extent, length: f32, lane: usize) -> V {
     // SAFETY: `lane` starts a vector.
     unsafe {
-        // One for each pair of bytes in a word, so that neither waits for the other.
-        let mut largest = [V::splat(LEAST_MAGNITUDE); 2];
-        let mut longest_squared = V::splat(0.0);
-        for run in runs {
-            // One for each byte in a word.
-            let mut squares = [V::splat(0.0); 4];
-            let (quads, _) = run.as_chunks::<4>();
-            for quad in quads {
-                for pair in 0..2 {
-                    let first = V::read(&quad[2 * pair], lane);
-                    let second = V::read(&quad[2 * pair + 1], lane);
-                    squares[2 * pair] = first.mul_add(first, squares[2 * pair]);
-                    squares[2 * pair + 1] = second.mul_add(second, squares[2 * pair + 1]);
-                    largest[pair] = largest[pair].max(first.abs().max(second.abs()));
-                    if WEIGHTS {
-                        // AVX2 saturates the sum of a pair's products, and both activations may be
-                        // stored as 255. So the sum of the two weights must fit a byte too.
-                        largest[pair] = largest[pair].max(first.add(second).abs());
-                    }
-                }
-            }
-            let low_squared = squares[0].add(squares[1]);
-            let high_squared = squares[2].add(squares[3]);
-            longest_squared = longest_squared.max(low_squared.max(high_squared));
-        }
-        let length = if WEIGHTS {
-            WEIGHT_LENGTH
-        } else {
-            ACTIVATION_LENGTH
-        };
-        let for_numbers = largest[0].max(largest[1]).mul(V::splat(1.0 / LARGEST_BYTE));
-        let for_lengths = longest_squared.sqrt().mul(V::splat(1.0 / length));
+        let for_numbers = V::read(&extent.largest, lane).mul(V::splat(1.0 / LARGEST_BYTE));
+        let longest = V::read(&extent.longest_squared, lane).sqrt();
+        let for_lengths = longest.mul(V::splat(1.0 / length));
         for_numbers.max(for_lengths)
+    }
+}
+
+/// The largest magnitude of the sum of two neighbouring channels.
+#[inline(always)]
+unsafe fn largest_pair<V: Lanes>(lines: &[Line], lane: usize) -> V {
+    let (quads, _) = lines.as_chunks::<4>();
+    // SAFETY: `lane` starts a vector.
+    unsafe {
+        let mut largest = V::splat(0.0);
+        for [a, b, c, d] in quads {
+            let low = V::read(a, lane).add(V::read(b, lane));
+            let high = V::read(c, lane).add(V::read(d, lane));
+            largest = largest.max(low.abs().max(high.abs()));
+        }
+        largest
     }
 }
 
 /// Four channels times `factor`, each as an integer with [`ROUNDER`] added.
 #[inline(always)]
-unsafe fn round<V: Lanes>(quad: &[Line; 4], lane: usize, factor: V) -> [V; 4] {
+pub(super) unsafe fn round<V: Lanes>(quad: &[Line; 4], lane: usize, factor: V) -> [V; 4] {
     // SAFETY: `lane` starts a vector.
     unsafe {
         let mut rounded = [V::splat(0.0); 4];
         for (value, line) in rounded.iter_mut().zip(quad) {
-            *value = V::read(line, lane).mul_add(factor, V::splat(ROUNDER));
+            *value = V::read(line, lane).round_product(factor);
         }
         rounded
     }
 }
 
-/// Four results of [`round`] as the bytes of a word, each with 128 added.
-///
-/// They are shifted into place and summed, not masked. A negative number borrows from the byte
-/// above it, and adding its 128 pays that back.
+/// Four results of [`round`] as the bytes of a word, each with 128 added. A negative number borrows
+/// from the byte above it, and adding its 128 pays that back.
 #[inline(always)]
-unsafe fn pack_unsigned<V: Lanes>([a, b, c, d]: [V; 4]) -> V {
-    // The rounder's own bits are taken off for `a` and `b`. For `c` and `d` they are shifted out.
+unsafe fn pack_unsigned<V: Lanes>(rounded: [V; 4]) -> V {
+    // The rounder's own bits are taken off for the first two. For the others they are shifted out.
     const ADJUSTMENT: u32 = EACH_BYTE_128
         .wrapping_sub(ROUNDER.to_bits())
         .wrapping_sub(ROUNDER.to_bits() << 8);
     // SAFETY: arithmetic only.
+    unsafe { join_bytes(rounded).add_int32(V::splat_bits(ADJUSTMENT)) }
+}
+
+/// Shifts four results of [`round`] into the bytes of a word, and sums them. Nothing is masked, so
+/// the sum still holds some bits of the rounders.
+#[inline(always)]
+pub(super) unsafe fn join_bytes<V: Lanes>([a, b, c, d]: [V; 4]) -> V {
+    // SAFETY: arithmetic only.
     unsafe {
         let low = a.add_int32(b.shift_left(8));
         let high = c.shift_left(16).add_int32(d.shift_left(24));
-        low.add_int32(high).add_int32(V::splat_bits(ADJUSTMENT))
+        low.add_int32(high)
     }
 }

@@ -5,14 +5,16 @@
 //! result is the offset of every point's product.
 //!
 //! Each weight is used only once a board, so fetching them is all the cost. They are stored as
-//! bfloat16, the top 16 bits of a float.
+//! int16s.
 
-use std::array;
-
-use crate::net::kernels::buffer::Buffer;
+use crate::net::kernels::buffer::{Arena, Buffer};
 use crate::net::kernels::format::RUN;
-use crate::net::kernels::layout::{GROUP, LOW_16_BITS, as_lines, as_lines_mut};
+use crate::net::kernels::int16::{LARGEST_INT16, LEAST_MAGNITUDE, round_pair};
+use crate::net::kernels::layout::{GROUP, as_lines, as_lines_mut};
 use crate::net::kernels::simd::{Job, Lanes, MAX_VECTORS_PER_LINE};
+
+/// How far ahead the weights are fetched.
+const PREFETCH_LINES: usize = 24;
 
 pub(in crate::net) struct CentreWeights {
     depth: usize,
@@ -20,37 +22,42 @@ pub(in crate::net) struct CentreWeights {
     /// `[run of outputs][input]` lines. Lane n holds the weight of the run's output n in its low
     /// bits, and that of output 16 + n in its high bits.
     words: Buffer,
+    /// For each output: what its weights stand for, if they are the top of an int32.
+    scales: Vec<f32>,
 }
 
 impl CentreWeights {
     /// Packs `[input][output]` floats, whose outputs are whole runs.
-    pub fn new(outputs: usize, matrix: &[f32]) -> Self {
+    pub fn new(outputs: usize, matrix: &[f32], arena: &mut Arena) -> Self {
         let depth = matrix.len() / outputs;
-        let mut words = Buffer::zeroed(matrix.len() / 2);
-        for (run, lines) in as_lines_mut(&mut words).chunks_exact_mut(depth).enumerate() {
-            for (line, row) in lines.iter_mut().zip(matrix.chunks_exact(outputs)) {
-                let (low, high) = row[run * RUN..][..RUN].split_at(GROUP);
-                *line = array::from_fn(|lane| {
-                    f32::from_bits(to_bfloat16(low[lane]) | (to_bfloat16(high[lane]) << 16))
-                });
+        let mut largest = vec![LEAST_MAGNITUDE; outputs];
+        for row in matrix.chunks_exact(outputs) {
+            for (largest, weight) in largest.iter_mut().zip(row) {
+                *largest = largest.max(weight.abs());
             }
         }
+        let factors = Vec::from_iter(largest.iter().map(|largest| LARGEST_INT16 / largest));
+
+        let mut words = arena.zeroed(matrix.len() / 2);
+        for (run, lines) in as_lines_mut(&mut words).chunks_exact_mut(depth).enumerate() {
+            let factors = as_lines(&factors[run * RUN..]);
+            for (line, row) in lines.iter_mut().zip(matrix.chunks_exact(outputs)) {
+                let weights = as_lines(&row[run * RUN..]);
+                *line = round_pair([&weights[0], &weights[1]], [&factors[0], &factors[1]]);
+            }
+        }
+        let scale = |factor: &f32| 1.0 / (factor * (1 << 16) as f32);
         Self {
             depth,
             outputs,
             words,
+            scales: factors.iter().map(scale).collect(),
         }
     }
 
     pub fn outputs(&self) -> usize {
         self.outputs
     }
-}
-
-/// The bits of the nearest bfloat16. A tie goes away from zero.
-fn to_bfloat16(value: f32) -> u32 {
-    const HALF_OF_LAST_PLACE: u32 = 0x8000;
-    value.to_bits().wrapping_add(HALF_OF_LAST_PLACE) >> 16
 }
 
 /// `output = centre × weights`, for as many runs of outputs as `output` holds.
@@ -75,11 +82,13 @@ impl Job for CentreProduct<'_> {
                 let mut sums = [[V::splat(0.0); 2]; MAX_VECTORS_PER_LINE];
                 let sums = &mut sums[..GROUP / V::WIDTH];
                 for (line, &value) in lines.iter().zip(self.centre) {
+                    V::prefetch(line.as_ptr().wrapping_add(PREFETCH_LINES * GROUP).cast());
                     let value = V::splat(value);
                     for (n, [low_sum, high_sum]) in sums.iter_mut().enumerate() {
                         let words = V::read(line, n * V::WIDTH);
-                        let low_weights = words.shift_left(16);
-                        let high_weights = words.and(V::splat_bits(!LOW_16_BITS));
+                        let low_weights = words.shift_left(16).int32_to_float();
+                        // The low weight adds less than 1 to the high one.
+                        let high_weights = words.int32_to_float();
                         *low_sum = low_weights.mul_add(value, *low_sum);
                         *high_sum = high_weights.mul_add(value, *high_sum);
                     }
@@ -89,6 +98,13 @@ impl Job for CentreProduct<'_> {
                     high_sum.write(high_outputs, n * V::WIDTH);
                 }
             }
+        }
+        for (sum, scale) in self
+            .output
+            .iter_mut()
+            .zip(&self.weights.scales[self.first..])
+        {
+            *sum *= scale;
         }
     }
 }

@@ -18,11 +18,12 @@
 //!
 //! | module | holds |
 //! | --- | --- |
-//! | [`product`], [`weights`] | tiles times a matrix, in any [`Format`](super::Format) |
+//! | [`product`], [`panel`], [`block`], [`lone_point`], [`weights`] | tiles times a matrix, in floats or in bytes |
 //! | [`bytes`], [`hadamard`] | rounding both operands to 8 bits |
 //! | [`centre`] | the part of a product that is the same at every point |
 //! | [`rope`], [`softmax`] | the steps of attention between its products |
-//! | [`pointwise`] | norms, gates and means |
+//! | [`attend`], [`shares`], [`values`], [`weighted`] | attention in bytes |
+//! | [`pointwise`] | norms and means |
 //!
 //! # Safety
 //!
@@ -31,23 +32,34 @@
 //! from there on. The notes say "`lane` starts a vector" for this, and every `unsafe fn` with a
 //! `lane` parameter requires it.
 
+mod attend;
+mod block;
 mod bytes;
 mod centre;
 mod hadamard;
+mod lone_point;
+mod panel;
 mod pointwise;
 mod product;
 mod rope;
+mod shares;
 mod softmax;
 #[cfg(test)]
 mod tests;
+mod values;
+mod weighted;
 mod weights;
 
-pub(in crate::net) use super::format::RUN;
+pub(in crate::net) use super::format::{RUN, Rounding, Span};
 pub(in crate::net) use super::layout::Line;
+pub(in crate::net) use attend::{Attend, KEY_PACKING};
 pub(in crate::net) use bytes::Quantise;
 pub(in crate::net) use centre::{CentreProduct, CentreWeights};
-pub(in crate::net) use pointwise::{Accumulate, Affine, Gate, Moment, Rms, transpose};
+pub(in crate::net) use pointwise::{
+    Accumulate, Affine, LINES_AT_ONCE, Moment, Rms, on_board_mask, transpose,
+};
 pub(in crate::net) use product::{Product, Write};
 pub(in crate::net) use rope::Rope;
 pub(in crate::net) use softmax::Softmax;
-pub(in crate::net) use weights::Weights;
+pub(in crate::net) use values::{RoundValues, Values};
+pub(in crate::net) use weights::{Packing, Weights};

@@ -5,7 +5,10 @@ use std::array;
 use crate::net::kernels::activation::Activation;
 use crate::net::kernels::epilogue::Norm;
 use crate::net::kernels::layout::{GROUP, Line};
-use crate::net::kernels::simd::{Job, Lanes};
+use crate::net::kernels::simd::{Arithmetic, Job, Lanes, Several};
+
+/// The channels that go through an activation side by side.
+pub(in crate::net) const LINES_AT_ONCE: usize = 4;
 
 /// A norm with fixed statistics, and its activation.
 pub(in crate::net) struct Affine<'a> {
@@ -17,14 +20,34 @@ pub(in crate::net) struct Affine<'a> {
 impl Job for Affine<'_> {
     #[inline(always)]
     unsafe fn run<V: Lanes>(self) {
-        let lines = self.input.iter().zip(self.output);
-        let parameters = self.norm.scale.iter().zip(&self.norm.bias);
-        for ((from, to), (&scale, &bias)) in lines.zip(parameters) {
+        // SAFETY: arithmetic only.
+        unsafe {
+            // The common case is spelt out, so that it is compiled without branches.
+            match self.norm.activation {
+                Activation::RoughSilu => self.normalise::<V>(Activation::RoughSilu),
+                other => self.normalise::<V>(other),
+            }
+        }
+    }
+}
+
+impl Affine<'_> {
+    #[inline(always)]
+    unsafe fn normalise<V: Lanes>(self, activation: Activation) {
+        let (inputs, _) = self.input.as_chunks::<LINES_AT_ONCE>();
+        let (outputs, _) = self.output.as_chunks_mut();
+        let (scales, _) = self.norm.scale.as_chunks();
+        let (biases, _) = self.norm.bias.as_chunks();
+        for ((from, to), (scales, biases)) in
+            inputs.iter().zip(outputs).zip(scales.iter().zip(biases))
+        {
             for lane in (0..GROUP).step_by(V::WIDTH) {
                 // SAFETY: `lane` starts a vector.
                 unsafe {
-                    let normalised = V::read(from, lane).mul_add(V::splat(scale), V::splat(bias));
-                    self.norm.activation.apply(normalised).write(to, lane);
+                    let values = Several::<V, _>::read(from, lane);
+                    let normalised =
+                        values.mul_add(Several::splat_each(scales), Several::splat_each(biases));
+                    activation.apply(normalised).write(to, lane);
                 }
             }
         }
@@ -50,18 +73,21 @@ impl Job for Rms<'_> {
     #[inline(always)]
     unsafe fn run<V: Lanes>(self) {
         let board_total: Option<f32> = self.board_squares.map(|squares| squares.iter().sum());
-        for lane in (0..GROUP).step_by(V::WIDTH) {
-            // SAFETY: `lane` starts a vector.
-            unsafe {
+        let mut factors = [0.0; GROUP];
+        // SAFETY: `lane` starts a vector.
+        unsafe {
+            for lane in (0..GROUP).step_by(V::WIDTH) {
                 let total = match board_total {
                     Some(total) => V::splat(total),
                     None => sum_of_squares::<V>(self.input, lane),
                 };
                 let mean_square = total.div(V::splat(self.channels as f32));
                 let root = mean_square.add(V::splat(self.epsilon)).sqrt();
-                let factor = V::splat(1.0).div(root);
-                for ((from, to), &gain) in self.input.iter().zip(&mut *self.output).zip(self.gain) {
-                    let normalised = V::read(from, lane).mul(factor);
+                V::splat(1.0).div(root).write(&mut factors, lane);
+            }
+            for ((from, to), &gain) in self.input.iter().zip(self.output).zip(self.gain) {
+                for lane in (0..GROUP).step_by(V::WIDTH) {
+                    let normalised = V::read(from, lane).mul(V::read(&factors, lane));
                     normalised.mul(V::splat(gain)).write(to, lane);
                 }
             }
@@ -87,24 +113,20 @@ unsafe fn sum_of_squares<V: Lanes>(lines: &[Line], lane: usize) -> V {
     }
 }
 
-/// A gated linear unit: the activation of the first half of `input`, times its second half.
-pub(in crate::net) struct Gate<'a> {
-    pub activation: Activation,
-    pub input: &'a [Line],
-    pub output: &'a mut [Line],
-}
-
-impl Job for Gate<'_> {
-    #[inline(always)]
-    unsafe fn run<V: Lanes>(self) {
-        let (gates, values) = self.input.split_at(self.input.len() / 2);
-        for ((gate, value), to) in gates.iter().zip(values).zip(self.output) {
-            for lane in (0..GROUP).step_by(V::WIDTH) {
-                // SAFETY: `lane` starts a vector.
-                unsafe {
-                    let activated = self.activation.apply(V::read(gate, lane));
-                    activated.mul(V::read(value, lane)).write(to, lane);
-                }
+/// SwiGLU: the input has by turns [`LINES_AT_ONCE`] channels to activate, and as many to multiply
+/// those by.
+#[inline(always)]
+pub(super) unsafe fn gate<V: Lanes>(activation: Activation, input: &[Line], output: &mut [Line]) {
+    let (inputs, _) = input.as_chunks::<{ 2 * LINES_AT_ONCE }>();
+    for (from, to) in inputs.iter().zip(output.as_chunks_mut().0) {
+        let (halves, _) = from.as_chunks::<LINES_AT_ONCE>();
+        for lane in (0..GROUP).step_by(V::WIDTH) {
+            // SAFETY: `lane` starts a vector.
+            unsafe {
+                let activated = activation.apply(Several::<V, _>::read(&halves[0], lane));
+                activated
+                    .mul(Several::read(&halves[1], lane))
+                    .write(to, lane);
             }
         }
     }
@@ -114,6 +136,8 @@ impl Job for Gate<'_> {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(in crate::net) enum Moment {
     Mean,
+    /// The mean of a few tiles, which is near enough for a centre.
+    RoughMean,
     MeanSquare,
 }
 
@@ -121,8 +145,8 @@ pub(in crate::net) enum Moment {
 pub(in crate::net) struct Accumulate<'a> {
     pub input: &'a [Line],
     pub moment: Moment,
-    /// What each point counts for.
-    pub weights: &'a Line,
+    /// From [`on_board_mask`].
+    pub on_board: &'a Line,
     pub sums: &'a mut [Line],
 }
 
@@ -133,17 +157,29 @@ impl Job for Accumulate<'_> {
             for lane in (0..GROUP).step_by(V::WIDTH) {
                 // SAFETY: `lane` starts a vector.
                 unsafe {
-                    let value = V::read(from, lane);
+                    let value = V::read(from, lane).and(V::read(self.on_board, lane));
                     let term = match self.moment {
-                        Moment::Mean => value,
+                        Moment::Mean | Moment::RoughMean => value,
                         Moment::MeanSquare => value.mul(value),
                     };
-                    let weight = V::read(self.weights, lane);
-                    term.mul_add(weight, V::read(sum, lane)).write(sum, lane);
+                    term.add(V::read(sum, lane)).write(sum, lane);
                 }
             }
         }
     }
+}
+
+/// For a tile of a board of `area` points: all bits set in the lanes that are on the board.
+#[inline(always)]
+pub(in crate::net) fn on_board_mask(tile: usize, area: usize) -> Line {
+    let bits = |lane| {
+        if tile * GROUP + lane < area {
+            u32::MAX
+        } else {
+            0
+        }
+    };
+    array::from_fn(|lane| f32::from_bits(bits(lane)))
 }
 
 /// Exchanges the lines and the lanes of a square: from 16 rows of a group to a tile, or back.

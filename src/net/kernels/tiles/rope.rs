@@ -7,11 +7,15 @@
 //!
 //! The sines are computed afresh: that is quicker than fetching a table for each block from memory.
 
+use std::array;
 use std::f32::consts::PI;
 
 use crate::net::kernels::int16::ROUNDER;
 use crate::net::kernels::layout::{GROUP, Line};
-use crate::net::kernels::simd::{Job, Lanes};
+use crate::net::kernels::simd::{Arithmetic, Job, Lanes, Several};
+
+/// The sines of so many pairs are computed before any is used, so that no step waits for them.
+const PAIRS_AT_ONCE: usize = 16;
 
 /// Rotates one key head of a tile, and the query heads that use it.
 pub(in crate::net) struct Rope<'a> {
@@ -30,22 +34,52 @@ impl Job for Rope<'_> {
     #[inline(always)]
     unsafe fn run<V: Lanes>(self) {
         let head_width = self.keys.len();
-        for (pair, &[across, down]) in self.frequencies.iter().enumerate() {
-            for lane in (0..GROUP).step_by(V::WIDTH) {
-                // SAFETY: `lane` starts a vector.
-                unsafe {
-                    let x = V::read(self.xs, lane);
-                    let y = V::read(self.ys, lane);
-                    let turns = x.mul_add(V::splat(across), y.mul(V::splat(down)));
-                    let rotation = Rotation::by_turns(turns);
-
-                    let mut channel = 2 * pair;
-                    rotation.apply(&mut self.keys[channel..][..2], lane);
-                    while let Some(lines) = self.queries.get_mut(channel..channel + 2) {
-                        rotation.apply(lines, lane);
-                        channel += head_width;
+        for (batch, frequencies) in self.frequencies.chunks(PAIRS_AT_ONCE).enumerate() {
+            let mut sines = [[0.0; GROUP]; PAIRS_AT_ONCE];
+            let mut cosines = [[0.0; GROUP]; PAIRS_AT_ONCE];
+            let first = 2 * batch * PAIRS_AT_ONCE;
+            // SAFETY: `lane` starts a vector.
+            unsafe {
+                for (index, pairs) in frequencies.chunks(4).enumerate() {
+                    let of_pair = |n: usize| *pairs.get(n).unwrap_or(&[0.0; 2]);
+                    let across = Several::<V, 4>::splat_each(&array::from_fn(|n| of_pair(n)[0]));
+                    let down = Several::splat_each(&array::from_fn(|n| of_pair(n)[1]));
+                    for lane in (0..GROUP).step_by(V::WIDTH) {
+                        let x = Several([V::read(self.xs, lane); 4]);
+                        let y = Several([V::read(self.ys, lane); 4]);
+                        let rotation = Rotation::by_turns(x.mul_add(across, y.mul(down)));
+                        rotation
+                            .sine
+                            .write(&mut sines.as_chunks_mut().0[index], lane);
+                        rotation
+                            .cosine
+                            .write(&mut cosines.as_chunks_mut().0[index], lane);
                     }
                 }
+                let sines = &sines[..frequencies.len()];
+                rotate::<V>(sines, &cosines, &mut self.keys[first..]);
+                for head in self.queries.chunks_exact_mut(head_width) {
+                    rotate::<V>(sines, &cosines, &mut head[first..]);
+                }
+            }
+        }
+    }
+}
+
+/// Rotates a pair of channels by each line of sines.
+#[inline(always)]
+unsafe fn rotate<V: Lanes>(sines: &[Line], cosines: &[Line], channels: &mut [Line]) {
+    let (pairs, _) = channels.as_chunks_mut();
+    for ((sines, cosines), [firsts, seconds]) in sines.iter().zip(cosines).zip(pairs) {
+        for lane in (0..GROUP).step_by(V::WIDTH) {
+            // SAFETY: `lane` starts a vector.
+            unsafe {
+                let sine = V::read(sines, lane);
+                let cosine = V::read(cosines, lane);
+                let first = V::read(firsts, lane);
+                let second = V::read(seconds, lane);
+                first.mul(cosine).sub(second.mul(sine)).write(firsts, lane);
+                first.mul_add(sine, second.mul(cosine)).write(seconds, lane);
             }
         }
     }
@@ -57,7 +91,7 @@ struct Rotation<V> {
     cosine: V,
 }
 
-impl<V: Lanes> Rotation<V> {
+impl<V: Arithmetic> Rotation<V> {
     #[inline(always)]
     unsafe fn by_turns(turns: V) -> Self {
         // The Taylor series divide their terms by factorials of alternating sign. The highest come
@@ -82,25 +116,11 @@ impl<V: Lanes> Rotation<V> {
             }
         }
     }
-
-    /// Rotates the two channels in `pair`.
-    #[inline(always)]
-    unsafe fn apply(self, pair: &mut [Line], lane: usize) {
-        // SAFETY: `lane` starts a vector.
-        unsafe {
-            let first = V::read(&pair[0], lane);
-            let second = V::read(&pair[1], lane);
-            let new_first = first.mul(self.cosine).sub(second.mul(self.sine));
-            let new_second = first.mul_add(self.sine, second.mul(self.cosine));
-            new_first.write(&mut pair[0], lane);
-            new_second.write(&mut pair[1], lane);
-        }
-    }
 }
 
 /// The polynomial in `x` whose coefficients, highest first, are the reciprocals of `divisors`.
 #[inline(always)]
-unsafe fn series<V: Lanes>(x: V, divisors: [f32; 6]) -> V {
+unsafe fn series<V: Arithmetic>(x: V, divisors: [f32; 6]) -> V {
     let [highest, lower @ ..] = divisors;
     // SAFETY: arithmetic only.
     unsafe {

@@ -10,7 +10,9 @@ use crate::board::Size;
 use crate::net::kernels::activation::Activation;
 use crate::net::kernels::buffer::Buffer;
 use crate::net::kernels::dispatch::Kernel;
-use crate::net::kernels::epilogue::{Epilogue, Sink};
+use crate::net::kernels::epilogue::{Epilogue, Sink, StreamUse};
+use crate::net::kernels::format::Format;
+use crate::net::kernels::gemm::Gemm;
 use crate::net::kernels::layout::{CACHED_WIDTH, padded};
 use crate::net::kernels::simd::{Job, Lanes};
 
@@ -103,10 +105,17 @@ impl Part<'_> {
         unsafe {
             stages.transform_input::<V>(self.input, weights.scales.as_ref());
             stages.multiply::<V>(weights, self.outputs.start);
-            // The common case is spelt out in constants, so that it is compiled without branches.
-            match (sink.activation, is_wide) {
-                (Activation::Relu, false) => stages.transform_output::<V, false>(relu_sink, stride),
-                (Activation::Relu, true) => stages.transform_output::<V, true>(relu_sink, stride),
+            // The common cases are spelt out in constants, so that they are compiled without branches.
+            match (sink.activation, is_wide, sink.stream_use) {
+                (Activation::Relu, false, StreamUse::None) => {
+                    let sink = relu_sink.with_stream_use(StreamUse::None);
+                    stages.transform_output::<V, false>(sink, stride);
+                }
+                (Activation::Relu, false, StreamUse::Add) => {
+                    let sink = relu_sink.with_stream_use(StreamUse::Add);
+                    stages.transform_output::<V, false>(sink, stride);
+                }
+                (Activation::Relu, ..) => stages.transform_output::<V, true>(relu_sink, stride),
                 _ => stages.transform_output::<V, true>(sink, stride),
             }
         }
@@ -120,7 +129,7 @@ pub(super) struct PartJob<'a, const INT16: bool> {
 }
 
 impl<const INT16: bool> Job for PartJob<'_, INT16> {
-    const MULTIPLIES_INT16: bool = INT16;
+    const FORMAT: Format = Gemm::<INT16>::FORMAT;
 
     #[inline(always)]
     unsafe fn run<V: Lanes>(self) {

@@ -24,7 +24,7 @@
 //! | F(5×5, 3×3) | 0, 1, −1, 2, −2, ∞, ½ | 7×7 | 49 | 196 | 784 |
 //! | direct | | | | 729 | 3,249 |
 //!
-//! The counts are for one input and one output channel.
+//! The counts are for one input and one output channel, before [`tiling`] leaves some out.
 //!
 //! An *element* is a place in a transformed patch or filter: that in row i and column j has the
 //! number i (m+2) + j. Outside [`transforms`], a "point" is a point of the board.
@@ -42,8 +42,8 @@
 //!
 //! # How tiles cover a board
 //!
-//! Tiles are numbered in reading order, and the numbers run on from one board of a batch to the
-//! next. They do not overlap, but each patch reaches one point further on every side. Where a patch
+//! The tiles of all boards of a batch are numbered together, as [`tiling`] says. They
+//! do not overlap, but each patch reaches one point further on every side. Where a patch
 //! leaves the board it reads zeros, and where a tile does its outputs are dropped. So the boards
 //! themselves need no border.
 //!
@@ -139,6 +139,7 @@ mod stages;
 #[cfg(test)]
 mod tests;
 mod tile;
+mod tiling;
 mod transforms;
 
 pub(in crate::net) use convolution::Winograd;

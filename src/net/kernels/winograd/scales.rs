@@ -6,7 +6,7 @@ use super::tile::{MAX_ELEMENTS, MAX_SPAN, WinogradTile};
 use super::transforms::input_transform;
 use crate::net::kernels::buffer::Buffer;
 use crate::net::kernels::int16::LARGEST_INT16;
-use crate::net::kernels::simd::Lanes;
+use crate::net::kernels::simd::Arithmetic;
 use crate::net::kernels::simd::portable::Portable;
 
 /// The way into int16 and back, for a board whose input has a range of 1.

@@ -7,20 +7,20 @@ use std::{array, ptr};
 use super::filters::WinogradWeights;
 use super::scales::Scales;
 use super::tile::{MAX_ELEMENTS, MAX_SIDE, MAX_SPAN};
+use super::tiling::{Corner, Tiling};
 use super::transforms::{input_transform, output_transform};
 use crate::board::Size;
 use crate::net::kernels::buffer::Buffer;
 use crate::net::kernels::epilogue::Sink;
 use crate::net::kernels::gemm::Gemm;
-use crate::net::kernels::int16::{ROUNDER, range};
+use crate::net::kernels::int16::range;
 use crate::net::kernels::layout::GROUP;
 use crate::net::kernels::simd::Lanes;
 
 /// A scratch buffer, laid out for one part of a convolution in tiles of `M × M` points.
 pub(super) struct Stages<'a, const M: usize, const INT16: bool> {
     size: Size,
-    /// In the whole batch.
-    tiles: usize,
+    tiling: Tiling<M>,
     /// The channels in a row of the input: whole groups.
     input_width: usize,
     /// The channels in a row of products: whole groups.
@@ -29,18 +29,10 @@ pub(super) struct Stages<'a, const M: usize, const INT16: bool> {
     zero_row: &'a [f32],
     /// `ELEMENTS + 1` slots, borrowed with the rest.
     slots: *mut f32,
-    /// The words in a slot: enough for `tiles` rows of either width.
+    /// The words in a slot: enough for a row of either width for each tile.
     slot_len: usize,
     /// The range of each board's input. Only int16 sets them.
     ranges: &'a mut [f32],
-}
-
-/// The top left point of a tile.
-#[derive(Clone, Copy)]
-struct Corner {
-    board: usize,
-    top: usize,
-    left: usize,
 }
 
 impl<'a, const M: usize, const INT16: bool> Stages<'a, M, INT16> {
@@ -58,11 +50,11 @@ impl<'a, const M: usize, const INT16: bool> Stages<'a, M, INT16> {
         input_width: usize,
         part_width: usize,
     ) -> Self {
-        let tiles = boards * size.width().div_ceil(M) * size.height().div_ceil(M);
+        let tiling = Tiling::new(size, boards);
         // A tile's elements lie a slot apart. If that is an odd number of cache lines, they spread
         // over all the cache's sets, and do not evict each other. The product is whole lines, and
         // setting this bit adds one if their number is even.
-        let slot_len = (tiles * input_width.max(part_width)) | GROUP;
+        let slot_len = (tiling.tiles() * input_width.max(part_width)) | GROUP;
         let slots_len = (Self::ELEMENTS + 1) * slot_len;
 
         let words = scratch.sized(input_width + slots_len + boards);
@@ -71,7 +63,7 @@ impl<'a, const M: usize, const INT16: bool> Stages<'a, M, INT16> {
         zero_row.fill(0.0);
         Self {
             size,
-            tiles,
+            tiling,
             input_width,
             part_width,
             zero_row,
@@ -93,17 +85,6 @@ impl<'a, const M: usize, const INT16: bool> Stages<'a, M, INT16> {
         self.slots.wrapping_add(element * self.slot_len)
     }
 
-    #[inline(always)]
-    fn corner(&self, tile: usize) -> Corner {
-        let tiles_across = self.size.width().div_ceil(M);
-        let tiles_down = self.size.height().div_ceil(M);
-        Corner {
-            board: tile / (tiles_across * tiles_down),
-            top: tile / tiles_across % tiles_down * M,
-            left: tile % tiles_across * M,
-        }
-    }
-
     /// Stage 1: Bᵀ d B of every patch. `scales` must be present for int16.
     #[inline(always)]
     pub unsafe fn transform_input<V: Lanes>(&mut self, input: &[f32], scales: Option<&Scales>) {
@@ -115,8 +96,7 @@ impl<'a, const M: usize, const INT16: bool> Stages<'a, M, INT16> {
         unsafe {
             let blank = [V::splat(0.0); MAX_SPAN];
             let mut columns = [blank; MAX_SPAN];
-            for tile in 0..self.tiles {
-                let corner = self.corner(tile);
+            for (corner, tile) in self.tiling.iter() {
                 let board = &input[corner.board * board_len..][..board_len];
                 let starts_board = corner.top == 0 && corner.left == 0;
                 if INT16
@@ -179,7 +159,7 @@ impl<'a, const M: usize, const INT16: bool> Stages<'a, M, INT16> {
                 for (j, element) in elements[..Self::SPAN].iter().enumerate() {
                     if INT16 {
                         let factor = V::splat(factors[i * Self::SPAN + j]);
-                        let integer = element.mul_add(factor, V::splat(ROUNDER));
+                        let integer = element.round_product(factor);
                         integer.store_int16(to.cast());
                     } else {
                         element.store(to);
@@ -207,16 +187,31 @@ impl<'a, const M: usize, const INT16: bool> Stages<'a, M, INT16> {
                 Some(scales) => scales.sum_scales[outputs_before..].as_ptr(),
                 None => ptr::null(),
             };
+            let rows = self
+                .tiling
+                .rows_for(element / Self::SPAN, element % Self::SPAN);
+            let input_stride = self.input_width / Self::INPUTS_PER_WORD;
+            let products = self.product_slot(element);
             // SAFETY: the part's panels and scales exist, as the caller promises. The two slots are
-            // different, and each holds `tiles` rows of either width.
+            // different, and each holds a row of either width for every tile.
             unsafe {
+                // What is left out is transformed with the rest, and must not be a slow subnormal.
+                for unused in [0..rows.start, rows.end..self.tiling.tiles()] {
+                    let first = products.add(unused.start * self.part_width);
+                    for word in (0..unused.len() * self.part_width).step_by(V::WIDTH) {
+                        V::splat(0.0).store(first.add(word));
+                    }
+                }
+                if rows.is_empty() {
+                    continue;
+                }
                 let gemm = Gemm::<INT16> {
-                    input: self.input_slot(element),
-                    input_stride: self.input_width / Self::INPUTS_PER_WORD,
+                    input: self.input_slot(element).add(rows.start * input_stride),
+                    input_stride,
                     weights: weights.panels.as_ptr().add(outputs_before * depth),
                     scales,
-                    output: self.product_slot(element),
-                    rows: self.tiles,
+                    output: products.add(rows.start * self.part_width),
+                    rows: rows.len(),
                     depth,
                     outputs: self.part_width,
                 };
@@ -244,8 +239,9 @@ impl<'a, const M: usize, const INT16: bool> Stages<'a, M, INT16> {
         // on the board are put.
         unsafe {
             let mut columns = [[V::splat(0.0); MAX_SIDE]; MAX_SPAN];
-            for tile in 0..self.tiles {
-                let Corner { board, top, left } = self.corner(tile);
+            for (Corner { board, top, left }, tile) in self.tiling.iter() {
+                let corner_start = ((board * board_height + top) * board_width + left) * stride;
+                let columns_on_board = board_width - left;
                 let products = self.product_slot(0).add(tile * self.part_width);
                 let range = V::splat(self.ranges[board]);
                 for channel in (0..self.part_width).step_by(V::WIDTH) {
@@ -259,17 +255,17 @@ impl<'a, const M: usize, const INT16: bool> Stages<'a, M, INT16> {
                         *transformed = output_transform::<V, M>(column);
                     }
                     // That times A, a row at a time.
+                    let channels = sink.channels::<V>(channel);
                     for y in 0..M.min(board_height - top) {
                         let values = output_transform::<V, M>(row_of(&columns, y));
                         // A constant count with a break lets the compiler unroll the loop.
                         for (x, &value) in values.iter().enumerate().take(M) {
-                            if left + x >= board_width {
+                            if x >= columns_on_board {
                                 break;
                             }
-                            let point = (board * board_height + top + y) * board_width + left + x;
-                            let row_start = point * stride;
+                            let row_start = corner_start + (y * board_width + x) * stride;
                             let value = if INT16 { value.mul(range) } else { value };
-                            sink.put(row_start, channel, value);
+                            channels.put(row_start, value);
                             if PREFETCH {
                                 sink.prefetch::<V>(row_start + M * stride + channel);
                             }

@@ -19,7 +19,8 @@ impl WinogradTile {
     /// The tile that needs the fewest multiplications on a board. The larger needs fewer for each
     /// of its points, but may hang further over the edge: 13×13 takes it, and 11×11 does not.
     pub fn best_for(size: Size) -> Self {
-        if Self::Five.multiplications(size) < Self::Four.multiplications(size) {
+        let elements = |tile: Self| tile.per_board(size) * tile.elements();
+        if elements(Self::Five) < elements(Self::Four) {
             Self::Five
         } else {
             Self::Four
@@ -33,7 +34,12 @@ impl WinogradTile {
 
     /// The multiplications on a board for each input and output.
     pub fn multiplications(self, size: Size) -> usize {
-        self.per_board(size) * self.elements()
+        // A tile that hangs over the edge goes without the products at ∞.
+        let along = |points: usize| {
+            let is_cut = !points.is_multiple_of(self.side());
+            points.div_ceil(self.side()) * self.span() - usize::from(is_cut)
+        };
+        along(size.width()) * along(size.height())
     }
 
     pub(super) const fn side(self) -> usize {

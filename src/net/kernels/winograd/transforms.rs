@@ -44,6 +44,9 @@ use crate::net::kernels::simd::Lanes;
 /// In the order of the matrices' rows. A tile uses as many as its span.
 const INTERPOLATION_POINTS: [f64; MAX_SPAN] = [0.0, 1.0, -1.0, 2.0, -2.0, f64::INFINITY, 0.5];
 
+/// The index of ∞ among them.
+pub(super) const AT_INFINITY: usize = 5;
+
 /// The rows of G.
 pub(super) fn filter_matrix(tile: WinogradTile) -> Vec<[f32; 3]> {
     let points = &INTERPOLATION_POINTS[..tile.span()];

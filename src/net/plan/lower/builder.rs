@@ -1,7 +1,7 @@
 //! A graph under construction, and the operations that concern both layouts.
 
 use crate::net::file::BatchNorm;
-use crate::net::kernels::{Format, Norm};
+use crate::net::kernels::{Arena, Format, Norm};
 use crate::net::plan::graph::Graph;
 use crate::net::plan::ops::{BoardOp, Op, TileOp};
 use crate::net::plan::tensor::{Layout, Tensor};
@@ -11,15 +11,20 @@ pub(super) const FLOAT_TILES: Layout = Layout::Tiles(Format::Floats);
 
 pub(super) struct Builder {
     pub graph: Graph,
-    /// Of the operations that are added next.
+    /// For the weights of operations on tiles.
+    pub arena: Arena,
     pub precision: Precision,
+    /// The attention blocks so far, with the one that is being added.
+    pub layers_begun: usize,
 }
 
 impl Builder {
     pub fn new(precision: Precision) -> Self {
         Self {
             graph: Graph::default(),
+            arena: Arena::default(),
             precision,
+            layers_begun: 0,
         }
     }
 

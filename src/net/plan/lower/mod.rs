@@ -5,11 +5,12 @@
 //! and `tiles`, by the layout that they work on.
 
 mod builder;
+mod rounding;
 mod rows;
 mod tiles;
 
 use builder::Builder;
-use tiles::Centre;
+use rounding::Sensitivity;
 
 use super::graph::Graph;
 use super::matrices::{AttentionMatrices, FeedForwardMatrices, side_by_side};
@@ -29,8 +30,6 @@ pub(super) fn lower(model: &Model, precision: Precision) -> (Graph, HeadOutputs<
     let stream = builder.blocks(&model.blocks, stream);
     let tip = builder.tip(&model.tip, stream);
 
-    // The heads are little of the work, and nothing after them averages their errors out.
-    builder.precision = Precision::Exact;
     let ValueOutputs {
         outcome,
         score,
@@ -129,14 +128,15 @@ impl Builder {
 
     fn nested_block_on_tiles(&mut self, block: &Nested, stream: Tensor) {
         let input = self.norm_before_product(&block.entry, stream);
-        let narrow = self.product(&block.down, input, Centre::BoardMean);
+        let narrow = self.product(&block.down, input, Sensitivity::High);
         let narrow = self.blocks(&block.inner, narrow);
         let narrow = self.in_tiles(narrow);
         let hidden = self.norm_before_product(&block.exit, narrow);
-        self.add_product(stream, &block.up, hidden, Centre::Zero);
+        self.add_product(stream, &block.up, hidden, Sensitivity::Low);
     }
 
     fn attention_block(&mut self, block: &Attention, stream: Tensor) {
+        self.layers_begun += 1;
         let matrices = AttentionMatrices::new(block);
         let input = self.rms_norm(&block.norm, stream);
         let qkv = self.qkv(&matrices.qkv, matrices.heads, input);
@@ -144,14 +144,14 @@ impl Builder {
             self.rotate(qkv, radians);
         }
         let results = self.attend(qkv);
-        self.add_product(stream, &matrices.last, results, Centre::BoardMean);
+        self.add_product(stream, &matrices.last, results, Sensitivity::Low);
     }
 
     fn feed_forward_block(&mut self, block: &FeedForward, stream: Tensor) {
         let matrices = FeedForwardMatrices::new(block);
         let input = self.rms_norm(&block.norm, stream);
         let hidden = self.gated_product(&matrices.gated, input, matrices.last.inputs);
-        self.add_product(stream, &matrices.last, hidden, Centre::Zero);
+        self.add_product(stream, &matrices.last, hidden, Sensitivity::Low);
     }
 
     /// Returns rows, which the heads want.

@@ -12,23 +12,14 @@
 use std::f32::consts::TAU;
 
 use super::builder::{Builder, FLOAT_TILES};
+use super::rounding::{Care, Sensitivity};
 use crate::net::file::{AttentionHeads, BatchNorm, Conv, RmsNorm, RmsScope};
-use crate::net::kernels::tiles::{CentreWeights, Moment, Weights, Write};
+use crate::net::kernels::tiles::{CentreWeights, Moment, Packing, Rounding, Weights, Write};
 use crate::net::kernels::{Activation, Format};
 use crate::net::plan::matrices::in_runs;
 use crate::net::plan::ops::{BoardOp, Operands, Qkv, TileOp};
 use crate::net::plan::tensor::{Layout, Tensor};
 use crate::net::precision::Precision;
-
-/// What is taken off a product's input before it is rounded to bytes.
-///
-/// The board's mean costs a wait for all its points and a second copy of the weights, so it is kept
-/// for the layers whose rounding disturbs the network's value most.
-#[derive(Clone, Copy)]
-pub(super) enum Centre {
-    Zero,
-    BoardMean,
-}
 
 impl Builder {
     pub fn rms_norm(&mut self, norm: &RmsNorm, input: Tensor) -> Tensor {
@@ -55,12 +46,15 @@ impl Builder {
     /// A norm whose result only a product reads.
     pub fn norm_before_product(&mut self, norm: &BatchNorm, input: Tensor) -> Tensor {
         let mut norm = norm.clone();
-        norm.activation = self.activation_before_product(norm.activation);
+        // What is about to be rounded to a byte can do with a cheaper activation.
+        if norm.activation == Activation::Silu && self.precision == Precision::Auto {
+            norm.activation = Activation::RoughSilu;
+        }
         self.norm(&norm, input)
     }
 
-    pub fn product(&mut self, matrix: &Conv, input: Tensor, centre: Centre) -> Tensor {
-        let operands = self.operands(matrix, input, centre);
+    pub fn product(&mut self, matrix: &Conv, input: Tensor, sensitivity: Sensitivity) -> Tensor {
+        let operands = self.operands(matrix, input, sensitivity);
         let uses = operands.tensors();
         let output = self.graph.tensor(FLOAT_TILES, matrix.outputs);
         let op = TileOp::Product {
@@ -73,8 +67,14 @@ impl Builder {
     }
 
     /// Adds the product of `input` to `stream`, in place.
-    pub fn add_product(&mut self, stream: Tensor, matrix: &Conv, input: Tensor, centre: Centre) {
-        let operands = self.operands(matrix, input, centre);
+    pub fn add_product(
+        &mut self,
+        stream: Tensor,
+        matrix: &Conv,
+        input: Tensor,
+        sensitivity: Sensitivity,
+    ) {
+        let operands = self.operands(matrix, input, sensitivity);
         let uses = operands.tensors().chain([stream]);
         let op = TileOp::Product {
             operands,
@@ -86,12 +86,12 @@ impl Builder {
 
     /// The hidden layer of SwiGLU, which has `units` channels.
     pub fn gated_product(&mut self, matrix: &Conv, input: Tensor, units: usize) -> Tensor {
-        let operands = self.operands(matrix, input, Centre::Zero);
+        let operands = self.operands(matrix, input, Sensitivity::Low);
         let uses = operands.tensors();
         let output = self.graph.tensor(FLOAT_TILES, units);
-        let op = TileOp::GatedProduct {
+        let op = TileOp::Product {
             operands,
-            activation: self.activation_before_product(Activation::Silu),
+            write: Write::Gate,
             output,
         };
         self.graph.push(op, uses);
@@ -100,21 +100,15 @@ impl Builder {
 
     /// The queries, keys and values of all heads, by one product.
     pub fn qkv(&mut self, matrix: &Conv, heads: AttentionHeads, input: Tensor) -> Qkv {
-        let tensor = self.product(matrix, input, Centre::BoardMean);
-        match self.precision {
-            Precision::Exact => Qkv {
-                tensor,
-                heads,
-                key_format: Format::Floats,
-                value_format: Format::Floats,
-            },
-            Precision::Auto => Qkv {
-                tensor,
-                heads,
-                key_format: Format::Bytes,
-                // In a byte, the many small softmax weights would round to nothing.
-                value_format: Format::Int16,
-            },
+        let tensor = self.product(matrix, input, Sensitivity::High);
+        let format = match self.precision {
+            Precision::Exact => Format::Floats,
+            Precision::Auto => Format::Bytes,
+        };
+        Qkv {
+            tensor,
+            heads,
+            format,
         }
     }
 
@@ -136,33 +130,35 @@ impl Builder {
         output
     }
 
-    /// What is about to be rounded to a byte can do with a cheaper activation.
-    fn activation_before_product(&self, activation: Activation) -> Activation {
-        if activation == Activation::Silu && self.precision == Precision::Auto {
-            return Activation::RoughSilu;
-        }
-        activation
-    }
-
     /// Packs a matrix, and brings its input into the same format.
-    fn operands(&mut self, matrix: &Conv, input: Tensor, centre: Centre) -> Operands {
+    fn operands(&mut self, matrix: &Conv, input: Tensor, sensitivity: Sensitivity) -> Operands {
         let matrix = in_runs(matrix);
         if self.precision == Precision::Exact {
             return Operands {
-                weights: Weights::new(Format::Floats, matrix.outputs, &matrix.weights),
+                weights: Weights::new(
+                    Packing::Floats,
+                    matrix.outputs,
+                    &matrix.weights,
+                    &mut self.arena,
+                ),
                 input,
                 offsets: None,
             };
         }
-        let mean = match centre {
-            Centre::Zero => None,
-            Centre::BoardMean => Some(self.average(input, Moment::Mean)),
-        };
+        let care = Care::of(sensitivity, self.layers_begun, matrix.inputs);
+        let rounding = care.rounding;
+        let mean = care
+            .is_centred
+            .then(|| self.average(input, Moment::RoughMean));
         let offsets = mean.map(|mean| self.centre_product(&matrix, mean));
-        let bytes = self.quantise(input, mean);
         Operands {
-            weights: Weights::new(Format::Bytes, matrix.outputs, &matrix.weights),
-            input: bytes,
+            weights: Weights::new(
+                Packing::Bytes(rounding),
+                matrix.outputs,
+                &matrix.weights,
+                &mut self.arena,
+            ),
+            input: self.quantise(input, mean, rounding),
             offsets,
         }
     }
@@ -182,19 +178,20 @@ impl Builder {
         let output = self.graph.tensor(Layout::BoardRow, matrix.outputs);
         let op = BoardOp::CentreProduct {
             centre,
-            weights: CentreWeights::new(matrix.outputs, &matrix.weights),
+            weights: CentreWeights::new(matrix.outputs, &matrix.weights, &mut self.arena),
             output,
         };
         self.graph.push(op, [centre]);
         output
     }
 
-    fn quantise(&mut self, input: Tensor, centre: Option<Tensor>) -> Tensor {
+    fn quantise(&mut self, input: Tensor, centre: Option<Tensor>, rounding: Rounding) -> Tensor {
         let layout = Layout::Tiles(Format::Bytes);
         let output = self.graph.tensor(layout, input.channels);
         let op = TileOp::Quantise {
             input,
             centre,
+            rounding,
             output,
         };
         self.graph.push(op, centre.into_iter().chain([input]));

@@ -48,7 +48,7 @@ impl Candidate {
         // The tree's means are from Black's view.
         let sign = tree[ROOT].mover.sign();
         let win_rate = 0.5 + 0.5 * sign * node.means.win_loss;
-        let utility = sign * node.means.utility + edge.ending_bonus;
+        let utility = sign * node.means.utility + edge.root_bonus;
         let lcb_radius = lcb_radius(node, params);
         // From a loss to a win is 2 in utility, and 1 in win rate.
         let win_rate_lcb = win_rate - 0.5 * lcb_radius;

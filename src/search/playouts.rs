@@ -127,10 +127,10 @@ impl Search {
 
         // Inherited edges were made below a root, with other priors and no ending bonus.
         for (index, &(choice, prior)) in moves[..tried.len()].iter().enumerate() {
-            let ending_bonus = self.ending_bonus(choice);
+            let root_bonus = self.root_bonus(choice);
             let edge = &mut self.tree[ROOT].edges[index];
             edge.prior = prior;
-            edge.ending_bonus = ending_bonus;
+            edge.root_bonus = root_bonus;
         }
     }
 
@@ -320,15 +320,15 @@ impl Search {
             bias,
             ..Node::new(position.mover())
         });
-        let ending_bonus = if parent == ROOT {
-            self.ending_bonus(choice)
+        let root_bonus = if parent == ROOT {
+            self.root_bonus(choice)
         } else {
             0.0
         };
         self.tree[parent].add_edge(Edge {
             choice,
             prior,
-            ending_bonus,
+            root_bonus,
             child,
         });
         child
@@ -361,7 +361,7 @@ impl Search {
 
     /// A root move's ending penalty, turned from points into utility, or its bonus for breaking a
     /// mirror.
-    fn ending_bonus(&self, choice: Move) -> f32 {
+    fn root_bonus(&self, choice: Move) -> f32 {
         if let Some(plan) = &self.mirror_plan
             && plan.is_breaker(choice)
         {

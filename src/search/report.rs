@@ -25,7 +25,7 @@ impl<'a> Report<'a> {
         let into_root = Edge {
             choice: Move::Pass,
             prior: 1.0,
-            ending_bonus: 0.0,
+            root_bonus: 0.0,
             child: ROOT,
         };
         Candidate::of_edge(self.tree, &into_root, self.params)

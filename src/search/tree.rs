@@ -23,9 +23,9 @@ pub(super) struct Tree {
 pub(super) struct Edge {
     pub choice: Move,
     pub prior: f32,
-    /// Added to the utility for the player who chooses the move. Only the root's edges have one. It
-    /// also carries the bonus for breaking a mirror.
-    pub ending_bonus: f32,
+    /// Added to the utility for the player who chooses the move. Only the root's edges have one: the
+    /// penalty of an idle move at the end of the game, or the bonus for breaking a mirror.
+    pub root_bonus: f32,
     pub child: NodeId,
 }
 
@@ -160,7 +160,7 @@ impl Tree {
     pub fn move_utility(&self, edge: &Edge) -> f32 {
         let child = &self[edge.child];
         let chooser_sign = -child.mover.sign();
-        chooser_sign * child.means.utility + edge.ending_bonus
+        chooser_sign * child.means.utility + edge.root_bonus
     }
 
     /// Makes `top` the root, and drops all that is not under it. It works in place, since a tree

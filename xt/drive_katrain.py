@@ -52,6 +52,8 @@ for strategy in AI_STRATEGIES:
     print(f"{strategy}: {move.gtp()}")
     assert not move.is_pass and node.parent is not None, strategy
 generate_ai_move(game, AI_HUMAN, {"human_kyu_rank": -8, "modern_style": True})
+generate_ai_move(game, AI_HUMAN, {"human_kyu_rank": -1, "modern_style": True})
+generate_ai_move(game, AI_HUMAN, {"human_kyu_rank": 5, "modern_style": True})
 generate_ai_move(game, AI_PRO, {"pro_year": 1850})
 
 game = Game(app, engine, move_tree=KaTrainSGF.parse_sgf(MIRROR))
@@ -61,7 +63,7 @@ assert move.gtp() == "E5", move.gtp()
 
 engine.shutdown(finish=True)
 assert not errors, errors
-# The user is told of each player that the embedded network has not learnt, and of no other.
-for profile in ("proyear_1914", "rank_9d", "proyear_1850"):
+# The user is told of each player that is not as its label says, and of no other.
+for profile in ("preaz_8k", "proyear_1914", "rank_9d", "rank_2d", "proyear_1850"):
     assert profile in shown.pop(0)
 assert not shown, shown

@@ -69,7 +69,9 @@ pub(crate) struct Config {
 
     // Human-style play.
     pub human_profile: Option<NamedProfile>,
-    pub human: HumanParams,
+    /// Read it through [`Self::human_params`], which adds the next field.
+    pub(super) human: HumanParams,
+    pub(super) human_move_share: Option<f32>,
     pub(super) human_networks: HumanNetworks,
 
     // Analysis.
@@ -173,6 +175,7 @@ impl Default for Config {
 
             human_profile: None,
             human: HumanParams::default(),
+            human_move_share: None,
             human_networks: HumanNetworks::default(),
 
             reported_for: None,

@@ -169,8 +169,10 @@ const HUMAN: &[Key] = works! {
     /// Whom a human-style network imitates, such as `rank_5k`, `preaz_3d` or `proyear_1950`. The
     /// keys below need one. See [human-style play](katago.md#human-style-play).
     "humanSLProfile" => human_profile, HumanProfile, Both;
-    /// The share of the play selection values that goes by the human policy.
-    "humanSLChosenMoveProp" => human.move_share, Number(0.0..=1.0), Both;
+    /// The share of the play selection values that goes by the human policy. Until it is set, a
+    /// profile by itself makes `gtp` play at that rank, if the human-style network is the embedded
+    /// one.
+    "humanSLChosenMoveProp" => human_move_share, Given(Number(0.0..=1.0)), Both, |_| 0.0;
     /// The loss of utility that makes a move in that policy e times rarer.
     "humanSLChosenMovePiklLambda" => human.pikl_lambda, Number(0.0..=1e9), Both;
     /// Whether the pass keeps the share that the search gave it.

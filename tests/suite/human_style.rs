@@ -187,15 +187,40 @@ fn gtp_warns_once_of_each_such_profile() {
 
 #[test]
 fn a_move_that_does_not_follow_the_profile_is_reported_once() {
-    let reports = |flags: &str| {
-        let flags = format!("gtp --size 5 --threads 1 -override-config maxVisits=2{flags}");
-        let commands = "genmove b\nkata-set-param humanSLProfile rank_5k\ngenmove w\ngenmove b";
-        let run = Folder::with(&[]).run(&flags, commands);
-        run.err.matches("unused by the bot's moves").count()
-    };
-    assert_eq!(reports(""), 1);
-    assert_eq!(reports(",humanSLChosenMoveProp=1"), 0);
-    assert_eq!(reports(",humanSLChosenMoveProp=1 --level 7"), 1);
+    for (profile, more, reason) in [
+        ("rank_5k", "", None),
+        ("rank_4d", "", None),
+        ("rank_2d", ",humanSLChosenMoveProp=1", None),
+        ("rank_5d", "", Some("at full strength")),
+        ("rank_3d", ",humanSLChosenMoveProp=1", Some("plays at 2d")),
+        ("rank_5k", ",humanSLChosenMoveProp=0", Some("Prop = 1")),
+        ("rank_5k", " --level 7", Some("a level")),
+    ] {
+        let flags = format!("gtp --size 5 --threads 1 -override-config maxVisits=2{more}");
+        let commands =
+            format!("genmove b\nkata-set-param humanSLProfile {profile}\ngenmove w\ngenmove b");
+        let log = Folder::with(&[]).run(&flags, commands).err;
+        let reports = log.matches("do not follow humanSLProfile").count();
+        assert_eq!(reports, usize::from(reason.is_some()), "{more}: {log}");
+        assert!(reason.is_none_or(|reason| log.contains(reason)), "{log}");
+    }
+}
+
+#[test]
+fn katrain_shows_which_of_its_players_are_not_as_labelled() {
+    let profiles = ["rank_1k", "rank_1d", "rank_3d", "preaz_8k", "rank_9d"];
+    let line = |profile| format!("{}\n", query(1, json!({ "humanSLProfile": profile })));
+    let run = Folder::with(&[]).run("analysis --threads 1", profiles.map(line).concat());
+    // Its window shows only the lines with this word.
+    let shown: Vec<&str> = run
+        .err
+        .lines()
+        .filter(|line| line.contains("error"))
+        .collect();
+    assert_eq!(shown.len(), 4, "{}", run.err);
+    for (line, profile) in shown.iter().zip(&profiles[1..]) {
+        assert!(line.contains(profile), "{line}");
+    }
 }
 
 /// The point with the highest number in the policy of `kata-raw-nn`'s layout.

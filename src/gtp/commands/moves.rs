@@ -79,7 +79,8 @@ pub fn generate(
     let start = platform::now();
     let color = request.color;
 
-    session.config.log_idle_profile(session.bot.strength());
+    let strength = session.bot.strength();
+    session.config.log_unfollowed_profile(color, strength);
     let circumstances = circumstances(session, request);
     let mut watcher = Watcher {
         controller,

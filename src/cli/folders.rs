@@ -1,6 +1,6 @@
 //! Where the program keeps what it stores.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 
@@ -13,4 +13,12 @@ pub(super) fn data_folder(kind: &str, variable: &str) -> anyhow::Result<PathBuf>
     chosen
         .or_else(usual)
         .with_context(|| format!("you have no data folder: name one in {variable}"))
+}
+
+/// For a path that no shell has seen, and that may so begin with `~`.
+pub(super) fn with_home_expanded(path: &Path) -> PathBuf {
+    match (path.strip_prefix("~"), dirs::home_dir()) {
+        (Ok(in_home), Some(home)) => home.join(in_home),
+        _ => path.to_owned(),
+    }
 }

@@ -8,16 +8,21 @@
 use std::fmt::{Debug, Write as _};
 use std::fs::{self, File};
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+#[cfg(unix)]
+use std::os::unix::fs::OpenOptionsExt;
+use std::path::PathBuf;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::UNIX_EPOCH;
 use std::{mem, panic, process};
 
+#[cfg(unix)]
+use rustix::fs::OFlags;
 use time::OffsetDateTime;
 use tracing::field::Field;
 use tracing::{Event, Level, Subscriber};
 use tracing_subscriber::layer::{Context, Layer};
 
+use super::folders::with_home_expanded;
 use super::terminal::note;
 use crate::files::Destination;
 use crate::katago::{Config, LogSettings};
@@ -67,16 +72,19 @@ impl<S: Subscriber> Layer<S> for LogLayer {
 
 /// Starts the log that the config asks for, if any. A file that cannot be written is reported, and
 /// does not stop the engine. `inputs` are the files that the program reads.
-pub(super) fn open(config: &Config, defaults: &Config, inputs: impl Iterator<Item = PathBuf>) {
-    let inputs: Vec<PathBuf> = inputs.filter(|input| input.is_file()).collect();
+pub(super) fn open(config: &Config, defaults: &Config, inputs: &[PathBuf]) {
     let settings = &config.log;
     let mut sinks = Sinks {
         files: Vec::new(),
         to_stderr: settings.to_stderr,
         stamps_time: settings.stamps_time,
     };
-    for target in targets(settings) {
-        match target.open(&inputs) {
+    let targets = targets(settings);
+    if targets.is_empty() && !settings.to_stderr && settings.has_extras() {
+        tracing::warn!("the log keys are unused until logFile, logDir or logToStderr is set");
+    }
+    for target in targets {
+        match target.open(inputs) {
             Ok(file) => sinks.files.push(file),
             Err(cause) => tracing::warn!("cannot write the log {:?}: {cause}", target.path),
         }
@@ -189,11 +197,12 @@ fn targets(settings: &LogSettings) -> Vec<Target> {
         folder: Some(folder),
     };
     let named = |path: PathBuf| Target { path, folder: None };
-    let dated = |folder: &Path| in_folder(folder.join(&date));
+    let dated = |folder: PathBuf| in_folder(folder.join(&date));
+    let given = |path: &Option<PathBuf>| path.as_deref().map(with_home_expanded);
     let targets = [
-        settings.file.clone().map(named),
-        settings.folder.clone().map(in_folder),
-        settings.dated_folder.as_deref().map(dated),
+        given(&settings.file).map(named),
+        given(&settings.folder).map(in_folder),
+        given(&settings.dated_folder).map(dated),
     ];
     targets.into_iter().flatten().collect()
 }
@@ -203,7 +212,10 @@ impl Target {
         if let Some(folder) = &self.folder {
             fs::create_dir_all(folder)?;
         }
-        let is_input = |input| same_file::is_same_file(input, &self.path).unwrap_or(false);
+        // To be compared, a file is opened, and for a pipe that would wait.
+        let is_input = |input: &PathBuf| {
+            input.is_file() && same_file::is_same_file(input, &self.path).unwrap_or(false)
+        };
         match Destination::of(&self.path)? {
             Destination::Stdout => {
                 return Err(io::Error::other("standard output carries the protocol"));
@@ -213,9 +225,14 @@ impl Target {
             }
             _ => {}
         }
+        let mut options = File::options();
+        options.append(true).create(true);
+        // A named pipe that nobody reads must not hold up the bot while its clock runs.
+        #[cfg(unix)]
+        options.custom_flags(OFlags::NONBLOCK.bits().cast_signed());
         Ok(LogFile {
             path: self.path.clone(),
-            file: File::options().append(true).create(true).open(&self.path)?,
+            file: options.open(&self.path)?,
             is_failing: false,
         })
     }

@@ -21,6 +21,13 @@ pub(crate) struct LogSettings {
     pub has_complaints: bool,
 }
 
+impl LogSettings {
+    /// Whether it is to hold more than it does by default.
+    pub fn has_extras(&self) -> bool {
+        self.has_searches || self.has_gtp || self.has_requests || self.has_responses
+    }
+}
+
 impl Default for LogSettings {
     fn default() -> Self {
         Self {

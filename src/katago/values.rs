@@ -126,7 +126,9 @@ impl Values for Path {
     type Field = Option<PathBuf>;
 
     fn read(&self, text: &str) -> Option<Option<PathBuf>> {
-        Some((!text.is_empty()).then(|| text.into()))
+        // A file in another encoding has lost the letters of its paths.
+        let is_whole = !text.contains(char::REPLACEMENT_CHARACTER);
+        is_whole.then(|| (!text.is_empty()).then(|| text.into()))
     }
 
     fn show(&self, path: &Option<PathBuf>) -> String {
@@ -134,7 +136,7 @@ impl Values for Path {
     }
 
     fn expected(&self) -> String {
-        "a path".to_owned()
+        "a path, in a file saved as UTF-8".to_owned()
     }
 }
 

@@ -103,6 +103,61 @@ fn a_log_that_cannot_be_written_is_reported_and_harms_nothing() {
 }
 
 #[test]
+fn a_log_never_goes_into_an_included_config() {
+    let included = "logFile = b.cfg";
+    let folder = Folder::with(&[("a.cfg", "@include b.cfg"), ("b.cfg", included)]);
+    let run = folder.run("gtp -config a.cfg", "");
+    assert!(run.err.contains("it is a config file"), "{}", run.err);
+    assert_eq!(folder.read("b.cfg"), included);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_named_pipe_that_nobody_reads_does_not_hold_up_the_start() {
+    let folder = Folder::with(&[]);
+    let mut mkfifo = std::process::Command::new("mkfifo");
+    assert!(mkfifo.arg(folder.path("pipe")).status().unwrap().success());
+    let run = folder.run("gtp -override-config logFile=pipe", "name");
+    assert_eq!(run.out, "= KataGo\n\n");
+    assert!(run.err.contains("cannot write the log"), "{}", run.err);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_tilde_in_the_path_of_a_log_is_the_home_folder() {
+    let folder = Folder::with(&[]);
+    let mut command = folder.command("gtp -override-config logDir=~/logs");
+    Run::of(command.env("HOME", folder.path("home")), "");
+    assert_eq!(folder.names(), ["home"]);
+    assert!(only_entry(&folder.path("home/logs")).is_file());
+}
+
+#[test]
+fn a_path_that_is_not_in_utf_8_is_refused() {
+    let folder = Folder::with(&[]);
+    std::fs::write(folder.path("a.cfg"), b"# caf\xe9\nlogDir = Jos\xe9").unwrap();
+    let run = folder.run("gtp -config a.cfg", "");
+    assert!(run.err.contains("line 2: logDir must be"), "{}", run.err);
+    assert_eq!(folder.names(), ["a.cfg"]);
+}
+
+#[test]
+fn a_log_with_nowhere_to_go_is_reported() {
+    let is_reported = |config| run("gtp", config, "").1.err.contains("log keys are unused");
+    assert!(is_reported("logAllGTPCommunication = true"));
+    assert!(!is_reported("logAllGTPCommunication = false"));
+    assert!(!is_reported("logSearchInfo = true\nlogToStderr = true"));
+}
+
+#[test]
+fn analysis_reports_the_flags_that_it_has_no_use_for() {
+    let report = |flags: &str| Folder::with(&[]).run(&format!("analysis {flags}"), "").err;
+    assert!(report("--rank 5k").contains("--rank are unused"));
+    assert!(report("--komi 3").contains("--komi and --rules are unused"));
+    assert!(!report("--visits 3").contains("unused"));
+}
+
+#[test]
 fn the_chat_for_ogs_names_the_move_that_a_rank_plays() {
     let folder = Folder::with(&[]);
     let arguments = "gtp --rank 20k --size 9 --seed 1 -override-config ogsChatToStderr=true";

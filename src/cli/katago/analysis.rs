@@ -5,10 +5,10 @@ use std::io;
 use anyhow::Context;
 
 use super::banner::banner;
-use super::config_args::ConfigArgs;
+use super::config_args::{ConfigArgs, Setup};
 use crate::analysis::{AtEndOfInput, Server};
 use crate::board::Size;
-use crate::bot::Options;
+use crate::bot::{Options, Strength};
 use crate::cli::flags::EngineFlags;
 use crate::cli::{hang_up, log};
 use crate::katago::Config;
@@ -30,9 +30,12 @@ pub struct AnalysisArgs {
 }
 
 pub fn run(args: &AnalysisArgs, flags: &EngineFlags) -> anyhow::Result<()> {
-    let config = read_config(args, flags).context(FAILED_START)?;
-    let inputs = args.config.input_files(flags);
-    log::open(&config, &Config::katago_analysis(), inputs);
+    let Setup {
+        config,
+        input_files,
+    } = read_setup(args, flags).context(FAILED_START)?;
+    log::open(&config, &Config::katago_analysis(), &input_files);
+    warn_of_unused_flags(flags);
     let options = options(&config, flags).context(FAILED_START)?;
     let banner = banner(&options);
     let mut server = Server::with_config(options, config);
@@ -49,7 +52,7 @@ pub fn run(args: &AnalysisArgs, flags: &EngineFlags) -> anyhow::Result<()> {
     Ok(server.run_detached(io::stdin(), io::stdout().lock(), at_end)?)
 }
 
-fn read_config(args: &AnalysisArgs, flags: &EngineFlags) -> anyhow::Result<Config> {
+fn read_setup(args: &AnalysisArgs, flags: &EngineFlags) -> anyhow::Result<Setup> {
     let mut defaults = if args.config.has_files() {
         Config::katago_analysis()
     } else {
@@ -58,12 +61,25 @@ fn read_config(args: &AnalysisArgs, flags: &EngineFlags) -> anyhow::Result<Confi
     if flags.model.is_some() {
         defaults.shorten_batches();
     }
-    let mut config = args.config.read(defaults, flags)?;
+    let mut setup = args.config.read(defaults, flags)?;
+    let config = &mut setup.config;
     config.analysis_threads = args.analysis_threads.unwrap_or(config.analysis_threads);
     // A query has no strength, so these two flags become its limits.
     config.max_visits = flags.visits.or(config.max_visits);
     config.max_time = flags.move_time.or(config.max_time);
-    Ok(config)
+    Ok(setup)
+}
+
+fn warn_of_unused_flags(flags: &EngineFlags) {
+    if matches!(
+        flags.strength(),
+        Some(Strength::Level(_) | Strength::Rank(_))
+    ) {
+        tracing::warn!("--level and --rank are unused: a query is searched at full strength");
+    }
+    if flags.size.is_some() || flags.komi.is_some() || flags.rules.is_some() {
+        tracing::warn!("--size, --komi and --rules are unused: each query gives its own");
+    }
 }
 
 fn options(config: &Config, flags: &EngineFlags) -> anyhow::Result<Options> {

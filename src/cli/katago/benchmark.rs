@@ -29,7 +29,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, flags: &EngineFlags) -> anyhow::Result<()> {
-    let config = args.config.read(Config::katago_gtp(), flags)?;
+    let config = args.config.read(Config::katago_gtp(), flags)?.config;
     let options = flags.own_options(&config)?;
     let settings = game_settings(flags, &config)?;
     let limits = Limits::visits(flags.visits.unwrap_or(DEFAULT_VISITS));

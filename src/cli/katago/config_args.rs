@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::Context;
 
-use super::config_file::{self, Setting};
+use super::config_file::{self, Contents, Setting};
 use crate::cli::flags::EngineFlags;
 use crate::game::{RuleSet, Rules, Settings};
 use crate::katago::{Config, Unused};
@@ -21,40 +21,51 @@ pub struct ConfigArgs {
     override_config: Vec<String>,
 }
 
+pub(super) struct Setup {
+    pub config: Config,
+    /// The config files, those that they include, and the networks.
+    pub input_files: Vec<PathBuf>,
+}
+
 impl ConfigArgs {
     pub(super) fn has_files(&self) -> bool {
         !self.files.is_empty()
     }
 
-    /// The config files and the networks.
-    pub(super) fn input_files(&self, flags: &EngineFlags) -> impl Iterator<Item = PathBuf> {
-        self.files.iter().cloned().chain(flags.network_files())
-    }
-
     /// The defaults, changed by the files, by `-override-config` and then by the flags.
-    pub(super) fn read(&self, defaults: Config, flags: &EngineFlags) -> anyhow::Result<Config> {
+    pub(super) fn read(&self, defaults: Config, flags: &EngineFlags) -> anyhow::Result<Setup> {
+        let Contents {
+            settings,
+            mut files,
+        } = self.contents()?;
         let mut config = defaults;
-        for setting in effective(self.all_settings()?) {
+        for setting in effective(settings) {
             let outcome = Unused::if_unknown(config.set(&setting.key, &setting.value));
             if let Some(unused) = outcome.with_context(|| setting.origin.clone())? {
                 tracing::warn!("{}: {unused}", printable(&setting.origin));
             }
         }
-        flags.overriding(config)
+        files.extend(flags.network_files());
+        Ok(Setup {
+            config: flags.overriding(config)?,
+            input_files: files,
+        })
     }
 
-    /// In the order in which they were given.
-    fn all_settings(&self) -> anyhow::Result<Vec<Setting>> {
-        let mut settings = Vec::new();
+    /// Of all the files and overrides, in the order in which they were given.
+    fn contents(&self) -> anyhow::Result<Contents> {
+        let mut all = Contents::default();
         for path in &self.files {
-            settings.extend(config_file::read(path)?);
+            let contents = config_file::read(path)?;
+            all.settings.extend(contents.settings);
+            all.files.extend(contents.files);
         }
         for pair in self.override_config.iter().flat_map(|list| list.split(',')) {
             if !pair.trim().is_empty() {
-                settings.push(parse_override(pair)?);
+                all.settings.push(parse_override(pair)?);
             }
         }
-        Ok(settings)
+        Ok(all)
     }
 }
 

@@ -3,13 +3,14 @@
 //! ```text
 //! # a comment
 //! maxVisits = 200        # and another
-//! logDir = "logs # 1"    # in quotes, with \ as the escape
+//! logDir = "logs # 1"    # in quotes, with \" and \\ as escapes
+//! logFile = "C:\a.log"   # or with no escapes at all
 //! @include other.cfg     # relative to this file
 //! ```
 
 use std::fs::File;
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail, ensure};
 
@@ -35,25 +36,26 @@ pub struct Setting {
     pub origin: String,
 }
 
-/// The settings of a file and of those that it includes, in order.
-pub fn read(path: &Path) -> anyhow::Result<Vec<Setting>> {
-    let mut reader = ConfigReader::default();
-    reader.read_file(path)?;
-    Ok(reader.settings)
-}
-
+/// What a file holds, together with those that it includes.
 #[derive(Default)]
-struct ConfigReader {
-    settings: Vec<Setting>,
-    files_read: usize,
+pub struct Contents {
+    /// In order.
+    pub settings: Vec<Setting>,
+    pub files: Vec<PathBuf>,
 }
 
-impl ConfigReader {
+pub fn read(path: &Path) -> anyhow::Result<Contents> {
+    let mut contents = Contents::default();
+    contents.read_file(path)?;
+    Ok(contents)
+}
+
+impl Contents {
     fn read_file(&mut self, path: &Path) -> anyhow::Result<()> {
         let name = path.display();
-        self.files_read += 1;
+        self.files.push(path.to_owned());
         ensure!(
-            self.files_read <= MAX_FILES,
+            self.files.len() <= MAX_FILES,
             "{name}: more than {MAX_FILES} files are included; does one include itself?"
         );
         let text = read_text(path)?.replace("\r\n", "\n");
@@ -124,21 +126,32 @@ fn parse_value(text: &str) -> anyhow::Result<String> {
         let before_comment = text.split('#').next().unwrap_or_default();
         return Ok(before_comment.trim().to_owned());
     };
-    let mut value = String::new();
-    let mut symbols = quoted.chars();
-    loop {
-        match symbols.next().context("the quotes are not closed")? {
-            '"' => break,
-            '\\' => value.extend(symbols.next()),
-            symbol => value.push(symbol),
-        }
-    }
-    let rest = symbols.as_str().trim_start();
+    let (value, rest) = unescape_to_quote(quoted)
+        .or_else(|| {
+            let (value, rest) = quoted.split_once('"')?;
+            Some((value.to_owned(), rest))
+        })
+        .context("the quotes are not closed")?;
+    let rest = rest.trim_start();
     ensure!(
         rest.is_empty() || rest.starts_with('#'),
         "{rest:.60?} follows the closing quote"
     );
     Ok(value)
+}
+
+/// The text up to the closing quote, and what follows that. None if there is no such quote, or if
+/// a backslash escapes neither a quote nor a backslash: the text is then a path from Windows.
+fn unescape_to_quote(text: &str) -> Option<(String, &str)> {
+    let mut value = String::new();
+    let mut symbols = text.chars();
+    loop {
+        match symbols.next()? {
+            '"' => return Some((value, symbols.as_str())),
+            '\\' => value.push(symbols.next().filter(|next| matches!(next, '"' | '\\'))?),
+            symbol => value.push(symbol),
+        }
+    }
 }
 
 #[cfg(test)]
@@ -147,6 +160,15 @@ mod tests {
     use proptest::test_runner::{Config, RngSeed};
 
     use super::*;
+
+    #[test]
+    fn a_path_from_windows_keeps_its_backslashes() {
+        for path in [r"C:\new\logs", r"C:\go logs\", r"\\server\logs", r"D:\"] {
+            for text in [path.to_owned(), format!("\"{path}\" # note")] {
+                assert_eq!(parse_value(&text).unwrap(), path);
+            }
+        }
+    }
 
     proptest! {
         #![proptest_config(Config {

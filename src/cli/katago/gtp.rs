@@ -3,7 +3,7 @@
 use std::io;
 
 use super::banner::banner;
-use super::config_args::{ConfigArgs, game_settings};
+use super::config_args::{ConfigArgs, Setup, game_settings};
 use crate::bot::Strength;
 use crate::cli::flags::EngineFlags;
 use crate::cli::terminal::note;
@@ -12,8 +12,11 @@ use crate::gtp::Engine;
 use crate::katago::Config;
 
 pub fn run(args: &ConfigArgs, flags: &EngineFlags) -> anyhow::Result<()> {
-    let config = args.read(Config::katago_gtp(), flags)?;
-    log::open(&config, &Config::katago_gtp(), args.input_files(flags));
+    let Setup {
+        config,
+        input_files,
+    } = args.read(Config::katago_gtp(), flags)?;
+    log::open(&config, &Config::katago_gtp(), &input_files);
     let mut engine = engine(&config, flags)?;
     if config.announces_start {
         log::announce(&banner(engine.bot().options()));

@@ -22,7 +22,7 @@ struct CommandLine {
 fn start(arguments: &str) -> Engine {
     let line = format!("gtp --size 7 --seed 1 {arguments}");
     let CommandLine { config, flags } = CommandLine::parse_from(line.split_whitespace());
-    let config = config.read(Config::katago_gtp(), &flags).unwrap();
+    let config = config.read(Config::katago_gtp(), &flags).unwrap().config;
     gtp::engine(&config, &flags).unwrap()
 }
 
@@ -167,8 +167,12 @@ fn a_human_profile_plays_the_moves_of_its_rank() {
     };
     let of_rank = opening(start("--rank 18k"));
     assert_ne!(opening(start("--override-config maxVisits=40")), of_rank);
-    let settings = "humanSLProfile=preaz_18k,humanSLChosenMoveProp=1,maxVisits=40";
-    for engine in both_ways("", settings) {
-        assert_eq!(opening(engine), of_rank);
+    for settings in [
+        "humanSLProfile=preaz_18k,humanSLChosenMoveProp=1,maxVisits=40",
+        "humanSLProfile=rank_18k,maxVisits=40",
+    ] {
+        for engine in both_ways("", settings) {
+            assert_eq!(opening(engine), of_rank, "{settings}");
+        }
     }
 }

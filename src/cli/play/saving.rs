@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Context;
 
 use super::own_file::{OwnFile, replacing};
+use crate::cli::folders::with_home_expanded;
 use crate::files::{self, Kind, Origin, WriteError, seal};
 use crate::game::{Game, Phase};
 use crate::sgf::Record;
@@ -105,11 +106,5 @@ fn is_same_name(one: &Path, other: &Path) -> bool {
 fn typed_path(name: &str) -> PathBuf {
     let within = |quote: char| name.strip_prefix(quote)?.strip_suffix(quote);
     let unquoted = within('"').or_else(|| within('\'')).unwrap_or(name);
-    let path = Path::new(unquoted);
-    if let Ok(in_home) = path.strip_prefix("~")
-        && let Some(home) = dirs::home_dir()
-    {
-        return home.join(in_home);
-    }
-    path.to_owned()
+    with_home_expanded(Path::new(unquoted))
 }

@@ -114,8 +114,13 @@ pub(super) unsafe fn range<V: Lanes>(values: &[f32]) -> f32 {
         let [a, b, c, d] = highest;
         a.max(b).max(c.max(d)).write(&mut highest_by_lane, 0);
     }
-    let highest = highest_by_lane.into_iter().fold(LEAST_RANGE, f32::max);
-    let lowest = lowest_by_lane.into_iter().fold(0.0, f32::min);
+    // No lane holds a NaN, so plain comparisons will do. They are quicker than `f32::max`.
+    let mut highest = LEAST_RANGE;
+    let mut lowest = 0.0;
+    for (&high, &low) in highest_by_lane[..V::WIDTH].iter().zip(&lowest_by_lane) {
+        highest = if high > highest { high } else { highest };
+        lowest = if low < lowest { low } else { lowest };
+    }
     highest - lowest
 }
 

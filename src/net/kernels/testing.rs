@@ -27,7 +27,7 @@ impl Runner {
                 Self::Real(kernel) => kernel.run(job),
                 Self::LikeAvx512 => job.run::<Emulated<16, 8, 3>>(),
                 Self::LikeAvx2 => job.run::<Emulated<8, 6, 2>>(),
-                Self::LikeNeon => job.run::<Emulated<4, 6, 4>>(),
+                Self::LikeNeon => job.run::<Emulated<4, 5, 4>>(),
             }
         }
     }

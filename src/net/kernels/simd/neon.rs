@@ -86,7 +86,7 @@ impl<const DOTPROD: bool> Arithmetic for Vector<DOTPROD> {
 
 impl<const DOTPROD: bool> Lanes for Vector<DOTPROD> {
     const WIDTH: usize = 4;
-    const ROWS: usize = 6;
+    const ROWS: usize = 5;
     const VECTORS: usize = 4;
     const BYTE_SUMS: ByteSums = ByteSums::Signed;
 

@@ -119,6 +119,13 @@ impl<'a, const M: usize, const INT16: bool> Stages<'a, M, INT16> {
                         columns[x] = input_transform::<V, M>(column);
                     }
                     let offset = (tile * self.input_width + channel) / Self::INPUTS_PER_WORD;
+                    // Each element is stored in a line of its own, and those lines are not at hand.
+                    if channel.is_multiple_of(GROUP * Self::INPUTS_PER_WORD) {
+                        for element in 0..Self::ELEMENTS {
+                            let next_line = self.input_slot(element).wrapping_add(offset + GROUP);
+                            V::prefetch(next_line.cast());
+                        }
+                    }
                     self.store_elements(&columns, &factors, offset);
                 }
             }

@@ -129,14 +129,16 @@ impl Evaluator {
         self.network.plan().pack(size, &self.pool);
 
         let threads = self.pool.threads();
-        let threads_per_board = self.multiply_adds(size) / MULTIPLY_ADDS_WORTH_A_THREAD;
+        let multiply_adds_per_board = self.multiply_adds(size);
+        let threads_per_board = multiply_adds_per_board / MULTIPLY_ADDS_WORTH_A_THREAD;
+        // A lone thread is a team of one.
         let in_teams = threads == 1 || threads_per_board > 1;
 
         // As few equal passes as fit in the CPU's caches.
         let boards_at_once = self.network.plan().boards_at_once(size);
         let mut count = queries.len().div_ceil(boards_at_once * threads) * threads;
         if !in_teams {
-            let multiply_adds = queries.len() * self.multiply_adds(size);
+            let multiply_adds = queries.len() * multiply_adds_per_board;
             let worthwhile = multiply_adds / MULTIPLY_ADDS_WORTH_A_THREAD / threads;
             count = count.max(worthwhile.min(PASSES_PER_THREAD) * threads);
         }

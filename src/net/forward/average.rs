@@ -7,6 +7,8 @@ use crate::net::plan::TILE_POINTS;
 
 /// The most tiles that go into a [`Moment::RoughMean`].
 const ROUGH_MEAN_TILES: usize = 6;
+/// The first tile is all on the edge, so a sample starts this part of a step later: a third.
+const SAMPLE_START_DIVISOR: usize = 3;
 
 /// Fills `means` with the averages of the channels from `first_channel` on.
 ///
@@ -25,9 +27,9 @@ pub(super) fn average(
         Moment::RoughMean => area.div_ceil(TILE_POINTS).div_ceil(ROUGH_MEAN_TILES),
         Moment::Mean | Moment::MeanSquare => 1,
     };
-    // The first tile is all on the edge, so a sample starts a little later.
+    let first_tile = step / SAMPLE_START_DIVISOR;
     let mut points = 0;
-    for (index, tile) in tiles.iter().enumerate().skip(step / 3).step_by(step) {
+    for (index, tile) in tiles.iter().enumerate().skip(first_tile).step_by(step) {
         points += TILE_POINTS.min(area - index * TILE_POINTS);
         tiles.batch.kernel.run(Accumulate {
             input: &tile[first_channel..],

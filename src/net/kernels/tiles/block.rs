@@ -227,6 +227,7 @@ impl<const OUTPUT_STEP: usize, const LINE_STEP: usize> Words<OUTPUT_STEP, LINE_S
         // SAFETY: the caller promises a run of both operands.
         unsafe {
             if !V::UNROLLS_RUNS {
+                // The count is hidden, or the compiler might unroll the loop after all.
                 for line in 0..black_box(RUN_LINES) {
                     self.multiply_line(Format::Bytes, input, line, sums);
                 }

@@ -17,14 +17,15 @@ pub(super) enum Sensitivity {
     Low,
 }
 
-pub(super) struct Care {
+/// How one product is taken to bytes.
+pub(super) struct Quantisation {
     /// Whether the board's mean is taken off the input. That costs a wait for the other points, and
     /// a second copy of the weights.
     pub is_centred: bool,
     pub rounding: Rounding,
 }
 
-impl Care {
+impl Quantisation {
     /// For a product of `depth` inputs, once so many layers have been begun.
     pub fn of(sensitivity: Sensitivity, layers_begun: usize, depth: usize) -> Self {
         if layers_begun <= EARLY_LAYERS {

@@ -12,7 +12,7 @@
 use std::f32::consts::TAU;
 
 use super::builder::{Builder, FLOAT_TILES};
-use super::rounding::{Care, Sensitivity};
+use super::rounding::{Quantisation, Sensitivity};
 use crate::net::file::{AttentionHeads, BatchNorm, Conv, RmsNorm, RmsScope};
 use crate::net::kernels::tiles::{CentreWeights, Moment, Packing, Rounding, Weights, Write};
 use crate::net::kernels::{Activation, Format};
@@ -145,9 +145,9 @@ impl Builder {
                 offsets: None,
             };
         }
-        let care = Care::of(sensitivity, self.layers_begun, matrix.inputs);
-        let rounding = care.rounding;
-        let mean = care
+        let quantisation = Quantisation::of(sensitivity, self.layers_begun, matrix.inputs);
+        let rounding = quantisation.rounding;
+        let mean = quantisation
             .is_centred
             .then(|| self.average(input, Moment::RoughMean));
         let offsets = mean.map(|mean| self.centre_product(&matrix, mean));
